@@ -1,0 +1,1 @@
+"""Anaphora resolution on parsed spaCy documents."""

@@ -1,0 +1,1 @@
+"""Data sets, measures, experiments, training and benchmarks."""

@@ -1,0 +1,1 @@
+"""Short, cited answers from your own documents."""

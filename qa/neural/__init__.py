@@ -1,0 +1,1 @@
+"""The ranker and the reader, as int8 ONNX graphs."""

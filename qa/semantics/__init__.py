@@ -1,0 +1,1 @@
+"""Semantic graphs of questions and sentences, merged over anaphors and matched."""
