@@ -31,7 +31,7 @@ def load_parser() -> Language:
         raise AnaphoraError(f"Cannot load a spaCy model from {source}: {error}") from error
     ops = NumpyOps(use_blis=False)  # NumPy's BLAS knows today's processors: it takes a quarter off a parse.
     for _, component in parser.pipeline:
-        for layer in component.model.walk() if hasattr(component, "model") else ():
+        for layer in component.model.walk() if getattr(component, "model", None) else ():
             layer.ops = ops
     return parser
 
