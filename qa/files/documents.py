@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from qa.files.prose import Edit, Prose
+from coref.links import Link
+from qa.files.prose import Edit, Prose, edits_within
+from qa.files.typography import Typography, is_plain
 
 BlockKind = Literal["paragraph", "heading", "item", "row"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """The fields that hold a record's text, title and id. Those left out are found by their usual names."""
+
+    text: str | None = None
+    title: str | None = None
+    id: str | None = None
 
 
 class Block(NamedTuple):
@@ -44,10 +56,31 @@ class Document:
     numbered_lines: bool = False
     """Whether the lines of `text` are the lines of the file."""
 
+    @classmethod
+    def of(
+        cls,
+        origin: Origin,
+        text: str,
+        blocks: Iterable[Block],
+        markup: Sequence[Edit] = (),
+        *,
+        numbered_lines: bool = False,
+    ) -> Document:
+        """A document whose edits are those for its markup and, between them, those that its typography calls for."""
+        blocks, typography = tuple(blocks), Typography(text)
+        edits: list[Edit] = []
+        for start, end, _ in blocks:
+            for edit in edits_within(markup, start, end) if markup else ():
+                edits += [*typography.edits(start, edit.start), edit]
+                start = edit.end
+            if not is_plain(text[start:end]):
+                edits += typography.edits(start, end)
+        return cls(origin, text, blocks, tuple(edits), numbered_lines=numbered_lines)
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A block, or a run of a long block's sentences. A document's passages tile its text, and are all that is stored."""
+    """A block, or a run of a long block's sentences. Passages tile their document, and are all that is stored."""
 
     origin: Origin
     number: int
@@ -66,6 +99,8 @@ class Passage:
     """The page on which it starts."""
     page_starts: tuple[int, ...] = ()
     """The offsets, after `start`, of the pages that start within it."""
+    links: tuple[Link, ...] | None = None
+    """The links of its anaphors, in the document's offsets, if it was resolved when it was indexed."""
 
     def slice(self, start: int, end: int) -> str:
         return self.text[start - self.start : end - self.start]
@@ -75,7 +110,12 @@ class Passage:
         return Prose.of(self.slice(start, end), start, self.edits)
 
     def line_at(self, offset: int) -> int | None:
-        return None if self.line is None else self.line + self.text.count("\n", 0, offset - self.start)
+        return None if self.line is None else self.line + line_breaks(self.text[: offset - self.start])
 
     def page_at(self, offset: int) -> int | None:
         return None if self.page is None else self.page + bisect_right(self.page_starts, offset)
+
+
+def line_breaks(text: str) -> int:
+    """How many lines end in this text, in the manner of any system."""
+    return text.count("\n") + text.count("\r") - text.count("\r\n")

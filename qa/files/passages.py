@@ -2,37 +2,108 @@
 
 from __future__ import annotations
 
-import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
 
-import sentencex
-
-from qa.files.documents import Block, Document, Passage
+from qa.files.documents import Block, BlockKind, Document, Passage, line_breaks
+from qa.files.prose import Edit, Prose, edits_within
+from qa.files.sentences import LONGEST, Span, sentence_spans
+from qa.files.titles import one_line
 
 PASSAGE_CHARACTERS = 1500
+WIDEST_GAP = 50_000
+"""The most unread text, such as an embedded picture, that one passage carries."""
 
 
-def paragraphs(text: str) -> tuple[Block, ...]:
-    """The blocks that blank lines part."""
-    return tuple(Block(*found.span()) for found in re.finditer(r"\S.*(?:\n[^\S\n]*\S.*)*", text))
+class _Run(NamedTuple):
+    """The sentences of one passage."""
+
+    bounds: list[Span]
+    kind: BlockKind = "paragraph"
+    edits: tuple[Edit, ...] = ()
 
 
 def cut(document: Document) -> Iterator[Passage]:
-    """The document's passages, in order."""
-    runs: list[list[tuple[int, int]]] = []
-    for block in document.blocks:
-        runs.append([])
-        position = block.start
-        for piece in sentencex.segment("en", document.text[block.start : block.end]):
-            if sentence := piece.strip():
-                start = document.text.index(sentence, position)
-                position = start + len(sentence)
-                if runs[-1] and position - runs[-1][0][0] > PASSAGE_CHARACTERS:
-                    runs.append([])
-                runs[-1].append((start, position))
-    runs = [run for run in runs if run]
-    starts = [0, *(run[0][0] for run in runs[1:]), len(document.text)]
-    for number, run in enumerate(runs):
+    """The document's passages, in order. They tile its text, and each has a sentence; without any there are none."""
+    origin, text, pages = document.origin, document.text, document.page_starts
+    line = 1 if document.numbered_lines else None
+    start, heading = 0, ""
+    for number, (run, following) in enumerate(pairwise(chain(_with_ellipses(document), [None]))):
+        assert run
+        end = following.bounds[0][0] if following else len(text)
+        if run.kind == "heading":
+            heading = one_line(Prose.of(text[run.bounds[0][0] : run.bounds[-1][1]], run.bounds[0][0], run.edits).text)
+        page = bisect_right(pages, start) if pages else None
+        later_pages = pages[page : bisect_right(pages, end - 1)] if pages else ()
+        stored = text[start:end]
         yield Passage(
-            document.origin, number, starts[number], document.text[starts[number] : starts[number + 1]], tuple(run)
+            origin, number, start, stored, tuple(run.bounds), run.kind, heading, run.edits, line, page, later_pages
         )
+        if line:
+            line += line_breaks(stored)
+        start = end
+
+
+def _with_ellipses(document: Document) -> Iterator[_Run]:
+    """The runs of every block. Within a huge gap, runs that read as "…" keep the passages around it small."""
+    done = 0
+    for block in document.blocks:
+        for run in _runs(document, block):
+            if run.bounds[0][0] - done > WIDEST_GAP:
+                yield from _ellipses(document.text, done, run.bounds[0][0])
+            done = run.bounds[-1][1]
+            yield run
+    if done and len(document.text) - done > WIDEST_GAP:
+        yield from _ellipses(document.text, done, len(document.text))
+
+
+def _ellipses(text: str, start: int, end: int) -> Iterator[_Run]:
+    for place in range(start, end - 1, WIDEST_GAP):
+        place += text.startswith("\r\n", place - 1)
+        yield _Run([(place, place + 1)], edits=(Edit(place, place + 1, "…"),))
+
+
+def _runs(document: Document, block: Block) -> Iterator[_Run]:
+    """A block's sentences, in runs of even length."""
+    start, end, kind = block
+    edits = edits_within(document.edits, start, end) if document.edits else ()
+    for edit in edits:
+        if edit.end - edit.start > LONGEST and not edit.text.strip():  # No sentence should carry it.
+            yield from _runs(document, Block(start, edit.start, kind))
+            start = edit.end
+    spans = _sentences(Prose.of(document.text[start:end], start, edits), kind)
+    count = -((start - end) // PASSAGE_CHARACTERS)
+    first = 0
+    for part in range(1, count + 1):
+        goal = start + (end - start) * part / count
+        last = bisect_right(spans, 2 * goal, first, key=sum) if part < count else len(spans)
+        if last > first:
+            yield _Run(spans[first:last], kind, edits and edits_within(edits, spans[first][0], spans[last - 1][1]))
+        first = last
+
+
+def _sentences(prose: Prose, kind: BlockKind) -> list[Span]:
+    """The document's offsets for a block's sentences. A heading or a row is one, whatever its full stops."""
+    text = prose.text
+    if kind in ("heading", "row") and 0 < len(text.strip()) <= LONGEST:
+        spans = [(len(text) - len(text.lstrip()), len(text.rstrip()))]
+    elif not prose.edits:
+        return sentence_spans(text, prose.start)
+    else:
+        spans = sentence_spans(text)
+    # A sentence takes in the markup at its edges, so that it is quoted as it was written.
+    opening = {edit.end: edit.start for edit in prose.edits if not edit.text}
+    closing = {start: end for end, start in opening.items()}
+    bounds, done = [], 0
+    for span in spans:
+        start, end = prose.stored_span(*span)
+        while start in opening:
+            start = opening[start]
+        while end in closing:
+            end = closing[end]
+        if end > done:
+            bounds.append((max(start, done), end))
+            done = end
+    return bounds

@@ -1,0 +1,125 @@
+"""The rows of JSON Lines, CSV and TSV files, as people and spreadsheets really save them."""
+
+from __future__ import annotations
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+from statistics import median_high
+from typing import Any, NamedTuple
+
+from qa.files.faults import MAX_TEXT, UnreadableFile
+from qa.files.opening import FilePath, read_lines, suffix_of
+
+_SAMPLE = 100
+_JSON = json.JSONDecoder(strict=False)  # Pasted text brings raw tabs and control codes into strings.
+_NOTE = re.compile(r"\s*(//|```|$)")
+_VALUE = re.compile(r"[-+$£€]?(?!(19|20)\d\d$)\d[\d.,]*%?|(\S+\s+){4,}\S+[.!]|.{150,}", re.DOTALL)
+
+
+class Row(NamedTuple):
+    number: int
+    """Its line in JSON Lines, or the row that a spreadsheet shows it in, from 1."""
+    values: dict[str, Any]
+    """By name as written. The columns of a table without a header are named "1", "2" and so on."""
+    fault: str = ""
+    """Why it has no values, worded to follow "line 3"."""
+
+    def get(self, *names: str) -> Any:
+        """The value under the first of these names that the row has, however it is spelled there, or None."""
+        found = named(self.values, names)
+        return self.values[found[0]] if found else None
+
+
+def named(fields: Iterable[str], names: Iterable[str]) -> list[str]:
+    """The fields that have one of these names, in the order of `names`. "Doc ID" has the name "doc_id"."""
+    spelled = [(_plain(field), field) for field in fields]
+    return [field for name in map(_plain, names) for plain, field in spelled if plain == name]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def read_rows(path: FilePath) -> Iterator[Row]:
+    """The rows of a CSV or TSV file, or else of JSON Lines."""
+    return table_rows(path) if suffix_of(path) in (".csv", ".tsv") else json_rows(read_lines(path))
+
+
+def json_rows(lines: Iterable[str]) -> Iterator[Row]:
+    """A row for each line but blank ones, comments and code fences."""
+    for number, line in enumerate(lines, 1):
+        if not _NOTE.match(line):
+            try:
+                yield json_row(number, parse_json(line))
+            except ValueError as error:
+                yield Row(number, {}, f"is not valid JSON ({getattr(error, 'msg', error)})")
+
+
+def json_row(number: int, value: object) -> Row:
+    return Row(number, value) if isinstance(value, dict) else Row(number, {}, "is not a JSON object")
+
+
+def parse_json(text: str) -> Any:
+    """The value of a JSON text, or a `ValueError`."""
+    try:
+        return _JSON.decode(text)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def table_rows(path: FilePath) -> Iterator[Row]:
+    """The rows below the header. The separator is the one that fits; titles above and empty rows are passed over."""
+    csv.field_size_limit(MAX_TEXT)
+    lines = read_lines(path)
+    head = list(islice(lines, _SAMPLE))
+    if head and (hint := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):
+        separator, head = hint[1], head[1:]
+    else:
+        separators = "\t,;|" if suffix_of(path) == ".tsv" else ",\t;|"
+        separator = max(separators, key=lambda separator: _fit(head, separator))
+    records = _records(path, chain(head, lines), separator)
+    sample = list(islice(records, _SAMPLE))
+    if not sample:
+        return
+    # A title, or a row of group names, fills far fewer of the columns after the first than the table does.
+    filled = [sum(map(bool, cells[1:])) for _, cells in sample]
+    typical = median_high(filled)
+    top = next((place for place, count in enumerate(filled) if count > typical / 2), 0) if typical else 0
+    names = sample[top][1]
+    headed = not any(map(_VALUE.fullmatch, names))
+    names = _distinct(names) if headed else []
+    for number, cells in chain(sample[top + headed :], records):
+        columns = enumerate(zip_longest(names, cells, fillvalue=""), 1)
+        yield Row(number, {name or str(place): cell for place, (name, cell) in columns if name or cell})
+
+
+def _fit(lines: list[str], separator: str) -> int:
+    """How many lines this separator cuts into the same number of cells, if that is more than one."""
+    widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+    return max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _records(path: FilePath, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The numbered rows that hold anything, from the first that is not a comment."""
+    started = False
+    try:
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
+            if any(map(str.strip, cells)) and (started or not cells[0].startswith(("# ", "```"))):
+                started = True
+                yield number, cells
+    except csv.Error as error:
+        raise UnreadableFile(path, f"it is not valid CSV ({error})") from error
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Column names without stray spaces, and numbered where they repeat."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in (" ".join(name.split()) for name in names):
+        seen[name] += 1
+        distinct.append(f"{name} {seen[name]}" if name and seen[name] > 1 else name)
+    return distinct
