@@ -8,6 +8,14 @@ from coref.errors import AnaphoraError, choose
 
 MAX_WINDOW = 20
 MAX_ANSWERS = 20
+MAX_QUESTION = 1000
+
+
+def check_question(question: str) -> None:
+    if not question.strip():
+        raise AnaphoraError("The question is empty.")
+    if len(question) > MAX_QUESTION:
+        raise AnaphoraError(f"The question has {len(question):,} characters; the limit is {MAX_QUESTION:,}.")
 
 
 @dataclass(frozen=True, slots=True)

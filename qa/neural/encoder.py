@@ -17,8 +17,8 @@ class TinyRoberta:
     transformer: Transformer
 
     def encode(self, text: str) -> tuple[np.ndarray, list[tuple[int, int]]]:
-        pieces = self.transformer.tokenizer.encode(text)
-        return self.transformer.run(pieces.ids)[1:-1], pieces.offsets[1:-1]
+        pieces = self.transformer.pieces(text)
+        return self.transformer.run(pieces)[1:-1], pieces.offsets[1:-1]
 
 
 def load_encoder(adapter: Path | None = None) -> TinyRoberta:

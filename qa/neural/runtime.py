@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from qa.neural.models import Model, converted
 
@@ -27,8 +27,7 @@ class Transformer:
         folder = converted(model, quantised and not on_gpu)  # The int8 operators run on the CPU alone.
         config = json.loads((folder / "config.json").read_bytes())
         self._first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text.
+        self.tokenizer = load_tokenizer(folder)
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -37,14 +36,22 @@ class Transformer:
         providers = [GPU] * on_gpu + ["CPUExecutionProvider"]
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=providers)
 
-    def run(self, ids: Sequence[int], types: Sequence[int] | None = None) -> np.ndarray:
-        """The head's output, a row for each token."""
-        columns = {
-            "ids": ids,
-            "types": types or [0] * len(ids),
-            "positions": np.arange(len(ids)) + self._first_position,
-        }
+    def pieces(self, *texts: str) -> Encoding:
+        """The word pieces of one text or a pair, cut at the model's limit."""
+        return self.tokenizer.encode(*texts)
+
+    def run(self, pieces: Encoding) -> np.ndarray:
+        """The head's output, a row for each piece."""
+        positions = np.arange(len(pieces)) + self._first_position
+        columns = {"ids": pieces.ids, "types": pieces.type_ids, "positions": positions}
         return self._session.run(None, {name: np.array([values], np.int64) for name, values in columns.items()})[0][0]
+
+
+def load_tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.enable_truncation(512)
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text.
+    return tokenizer
 
 
 @cache

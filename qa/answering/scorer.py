@@ -1,0 +1,42 @@
+"""A small trained function from named features to one score. `qa train` fits them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    """A linear term plus one tanh layer, over standardised features."""
+
+    features: list[str]
+    mean: np.ndarray
+    spread: np.ndarray
+    linear: np.ndarray
+    hidden: np.ndarray
+    hidden_bias: np.ndarray
+    output: np.ndarray
+    bias: np.ndarray
+
+    def __call__(self, columns: Mapping[str, ArrayLike]) -> np.ndarray:
+        x = (np.column_stack([columns[name] for name in self.features]) - self.mean) / self.spread
+        return x @ self.linear + np.tanh(x @ self.hidden + self.hidden_bias) @ self.output + self.bias
+
+
+@cache
+def load_scorer(name: str) -> Scorer:
+    stored = json.loads((WEIGHTS / f"{name}.json").read_bytes())
+    return Scorer(stored.pop("features"), **{field: np.array(value) for field, value in stored.items()})
+
+
+def log_softmax(scores: np.ndarray) -> np.ndarray:
+    return scores - np.logaddexp.reduce(scores)
