@@ -6,7 +6,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from eval.patterns import Pattern
@@ -34,6 +34,8 @@ class Question:
     """Where there are any, they judge in place of `answers`."""
     docs: tuple[str, ...] = ()
     """The documents that support an answer, if they are known."""
+    place: str = field(default="", repr=False, compare=False)
+    """Its file and line."""
 
     @property
     def judged(self) -> bool:
