@@ -73,7 +73,7 @@ class Index:
     def remove(self, *targets: PathLike) -> int:
         """Drop sources, folders, files or records by id, for good. Gives the number of documents that went."""
         with self._store.writer() as writer, self.snapshot() as state:
-            return remove(writer, state, map(os.fspath, targets))
+            return remove(writer, state, [os.fspath(target) for target in targets])
 
     def ask(
         self,
@@ -141,7 +141,7 @@ def _store_at(location: str) -> Store:
     if "://" not in location:
         return EmbeddedStore(location)
     try:
-        from qa.store.opensearch import OpenSearchStore
+        from qa.store.opensearch.store import OpenSearchStore
     except ModuleNotFoundError as error:
         raise AnaphoraError("An index at a URL needs OpenSearch's client: install anaphora-qa[opensearch].") from error
     return OpenSearchStore(location)

@@ -75,13 +75,18 @@ class Catalog:
     """The folder in which the index lay at its last update."""
 
     def copy(self) -> Catalog:
-        return Catalog(self.sources.copy(), self.files.copy(), self.removed.copy(), self.home)
+        return self | Catalog()
 
-    def forget(self, outer: str) -> None:
-        """Drop all that is known of a path, and of the paths below it."""
-        for table in self.sources, self.files, self.removed:
-            for path in [path for path in table if holds(outer, path)]:
-                del table[path]
+    def __or__(self, other: Catalog) -> Catalog:
+        return Catalog(self.sources | other.sources, self.files | other.files, self.removed | other.removed, self.home)
+
+    def parted(self, paths: set[str]) -> tuple[Catalog, Catalog]:
+        """What is known of these paths and of all below them, and the rest."""
+        inside, outside = Catalog(), Catalog(home=self.home)
+        for table in "sources", "files", "removed":
+            for path, value in getattr(self, table).items():
+                getattr(outside if paths.isdisjoint(lineage(path)) else inside, table)[path] = value
+        return inside, outside
 
     def documents(self) -> int:
         return sum(file.documents for file in self.files.values())

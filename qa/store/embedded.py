@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
+from typing import cast
 
 import msgspec
 import tantivy
@@ -175,7 +176,7 @@ class EmbeddedState:
                 break
             wanted *= 32
         addresses = [address for _, address in hits]
-        ranks, rows = (self._searcher.fast_field_values(field, addresses) for field in ("rank", "row"))
+        ranks, rows = (cast(list[int], self._searcher.fast_field_values(name, addresses)) for name in ("rank", "row"))
         order = zip((-level(score) for score, _ in hits), ranks, rows, (a.segment_ord for a in addresses), strict=True)
         return [self._by_segment[segment].at(row) for *_, row, segment in heapq.nsmallest(limit, order)]
 

@@ -95,7 +95,7 @@ class EmbeddedWriter:
         """Let the open shard finish in the background, once the one before it has."""
         if self._finishing:
             self._shards.append(self._finishing.result())
-        self._finishing = self._builder and self._finisher.submit(self._builder.finish)
+        self._finishing = self._finisher.submit(self._builder.finish) if self._builder else None
         self._builder = None
 
     def _settle(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from coref.errors import AnaphoraError
 from qa.files.documents import Origin
-from qa.store.catalog import Catalog, holds
+from qa.store.catalog import holds
 from qa.store.protocol import State, Writer
 from qa.store.scanning import absolute
 
@@ -35,16 +35,11 @@ def remove(writer: Writer, state: State, targets: Iterable[str]) -> int:
         writer.drop(file.version, key)
         catalog.files[origin.path] = file.plus(-1, -len(passages), -sum(len(p.bounds) for p in passages))
         catalog.removed[origin.path] = (*catalog.removed.get(origin.path, ()), origin.id)
-    for path in sorted(paths, reverse=True):
-        _remove_path(catalog, path)
+    _, kept = catalog.parted(paths)
+    kept.removed |= {path: () for path in paths if kept.root_of(path)}
+    writer.catalog = kept
     writer.commit()
-    return before - catalog.documents()
-
-
-def _remove_path(catalog: Catalog, path: str) -> None:
-    catalog.forget(path)
-    if catalog.root_of(path):
-        catalog.removed[path] = ()
+    return before - kept.documents()
 
 
 def _is_record(origin: Origin, target: str) -> bool:

@@ -1,0 +1,1 @@
+"""The store in an OpenSearch cluster. It needs the `opensearch` extra."""
