@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from coref.cache import cache_folder
-from coref.errors import AnaphoraError
+from coref.errors import AnaphoraError, choose
+from coref.resolvers import RESOLVERS
 from qa.files.documents import Fields, Passage
 from qa.store.catalog import Options
 from qa.store.embedded import EmbeddedStore
@@ -62,6 +63,8 @@ class Index:
         questions asked with `resolver="indexed"`; the empty string turns that off again.
         """
         sources = list(dict.fromkeys(map(checked_source, paths)))
+        if resolver:
+            choose(RESOLVERS, resolver, "resolver")
         options = Options((exclude,) if isinstance(exclude, str) else tuple(exclude), fields, resolver)
         with self._store.writer(create=bool(sources)) as writer:
             return sync(writer, self._store.home, sources, options, progress)

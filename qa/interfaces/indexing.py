@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from coref.errors import AnaphoraError
+from coref.resolvers import DEFAULT as DEFAULT_RESOLVER
 from qa.files.documents import Fields
 from qa.index import Index, docs_cache, drop_docs_cache
 from qa.interfaces.terminal import DEFAULT_INDEX, IndexOption, JsonOption, print_json, printable, progress, warn
@@ -17,8 +18,6 @@ from qa.store.protocol import MissingIndexError
 from qa.store.removing import NotIndexedError
 from qa.store.summary import Counts
 from qa.store.sync import Report
-
-DEFAULT_RESOLVER = "learned"
 
 CacheOption = Annotated[
     str | None, typer.Option("--docs", metavar="PATH", help="Use the index that `qa ask --docs PATH` keeps.")

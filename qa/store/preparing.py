@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from qa.files.documents import Document
+from qa.files.documents import Document, Passage
 from qa.files.faults import PartlyRead
 from qa.files.formats import read
 from qa.files.passages import cut
@@ -37,6 +37,8 @@ def prepare(job: Job) -> Iterator[Batch]:
     try:
         for ordinal, document in _documents(job):
             if passages := list(cut(document)):
+                if job.options.resolver:
+                    passages = yield from _linked(passages, job.options.resolver)
                 batch.entries.append(entry_of(passages, ordinal))
                 batch.sentences += sum(len(passage.bounds) for passage in passages)
                 batch.characters += len(document.text)
@@ -47,6 +49,15 @@ def prepare(job: Job) -> Iterator[Batch]:
         yield batch
         raise
     yield batch
+
+
+def _linked(passages: list[Passage], resolver: str) -> Generator[Batch, None, list[Passage]]:
+    from qa.store.linking import Linker, ready_resolver
+
+    linker = Linker(passages)
+    for _ in linker.steps(ready_resolver(resolver)):
+        yield Batch()  # A sign of life, or a long document would be taken for a parser that hangs.
+    return linker.passages()
 
 
 def _documents(job: Job) -> Iterator[tuple[int, Document]]:

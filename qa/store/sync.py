@@ -175,6 +175,12 @@ def _read(writer: Writer, scan: Scan, paths: deque[str], progress: Progress) -> 
     from qa.files.workers import Done, Failed, isolated
     from qa.store.preparing import Job, prepare
 
+    for resolver in {scan.files[path].options.resolver for path in paths}:
+        if resolver:  # A model that cannot be had must stop the run here, and not fail each file in the workers.
+            from qa.store.linking import ready_resolver
+
+            ready_resolver(resolver)
+
     begun: dict[str, File] = {}
     left = {path: scan.files[path].status.st_size * (3 if path.lower().endswith(".gz") else 1) for path in paths}
     done, total = 0, sum(left.values())
