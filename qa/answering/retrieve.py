@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from qa.answering.excerpts import Excerpt, Sentence, sentences_of
+from qa.answering.forms import forms
 from qa.answering.scorer import load_scorer, log_softmax
 from qa.store.protocol import Snapshot
 from qa.store.terms import terms
@@ -53,8 +55,7 @@ class Retrieval:
 
 
 def retrieve(snapshot: Snapshot, question: str, within: str | None = None) -> Retrieval:
-    idf = weigh_terms(snapshot, question)
-    sentences, columns = describe_sentences(snapshot, question, idf, within)
+    sentences, columns, idf = find_sentences(snapshot, question, within)
     if not sentences:
         return Retrieval([], idf)
     scores = log_softmax(load_scorer("retrieval")(columns))
@@ -66,19 +67,26 @@ def retrieve(snapshot: Snapshot, question: str, within: str | None = None) -> Re
     )
 
 
-def weigh_terms(snapshot: Snapshot, question: str) -> dict[str, float]:
-    asked = list(dict.fromkeys(terms(question)))
-    found, total = snapshot.frequencies(asked), len(snapshot)
-    return {term: float(np.log1p((total - found[term] + 0.5) / (found[term] + 0.5))) for term in asked}
+def _weigh_terms(snapshot: Snapshot, question: str) -> tuple[dict[str, float], dict[str, float]]:
+    """The IDF of each term with all its forms, and the weight that brings each form's own IDF to that."""
+    families = {term: forms(term) for term in terms(question)}
+    found, total = snapshot.frequencies({form for family in families.values() for form in family}), len(snapshot)
+
+    def rarity(count: int) -> float:
+        return math.log1p((max(total - count, 0) + 0.5) / (count + 0.5))
+
+    idf = {term: rarity(sum(found[form] for form in family)) for term, family in families.items()}
+    return idf, {form: idf[term] / rarity(found[form]) for term in idf for form in families[term] if found[form]}
 
 
-def describe_sentences(
-    snapshot: Snapshot, question: str, idf: dict[str, float], within: str | None = None
-) -> tuple[list[Sentence], dict[str, np.ndarray]]:
-    """The sentences of the best passages, and a column for each of their features."""
-    hits = snapshot.search(dict.fromkeys(idf, 1.0), PASSAGES, within) if idf else []
+def find_sentences(
+    snapshot: Snapshot, question: str, within: str | None = None
+) -> tuple[list[Sentence], dict[str, np.ndarray], dict[str, float]]:
+    """The sentences of the best passages, a column for each of their features, and the IDF of the question's terms."""
+    idf, weights = _weigh_terms(snapshot, question)
+    hits = snapshot.search(weights, PASSAGES, within) if weights else []
     if not hits:
-        return [], {}
+        return [], {}, idf
     # The rows: for each passage its title, the two sentences before it (blank if there are none), then its own.
     sentences, texts, rows, owners, title_rows = [], [], [], [], []
     for owner, (key, passage) in enumerate(hits):
@@ -97,7 +105,7 @@ def describe_sentences(
     for name, pattern in ASKS.items():
         columns[name] = np.full(len(rows), float(pattern.search(question) is not None))
     columns["is_heading"] = np.array([sentence.passage.kind == "heading" for sentence in sentences], float)
-    return sentences, columns
+    return sentences, columns, idf
 
 
 def label(sentence: Sentence) -> str:
@@ -109,7 +117,8 @@ class _Counts:
     """How often each term of the question, and each pair of neighbouring terms, occurs in each of some texts."""
 
     def __init__(self, asked: Sequence[str], idf: dict[str, float], texts: Sequence[Sequence[str]]) -> None:
-        column, pairs = {term: n for n, term in enumerate(idf)}, set(pairwise(asked))
+        column = {form: n for n, term in enumerate(idf) for form in forms(term)}
+        pairs = set(pairwise(asked))
         self.idf = np.array(list(idf.values()))
         self.lengths = np.array([len(text) for text in texts])
         self.counts = np.zeros((len(texts), len(idf)))
