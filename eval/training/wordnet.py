@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from coref.errors import AnaphoraError
+from coref.lexicon import word_set
 from coref.wordnet import PARTS_OF_SPEECH, TABLE
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ SORTS_BY_ANCESTOR = {
     "time_unit.n.01": "time",
 }
 SORTS_BY_FILE = {
-    **{name: name for name in "person group time quantity animal plant body food substance artifact object".split()},
+    **{name: name for name in word_set("person group time quantity animal plant body food substance artifact object")},
     "communication": "communication",
     "location": "place",
     "act": "event",

@@ -25,6 +25,10 @@ class Settings:
     resolver: str = "learned"
     window: int = 2
     """How many sentences back an antecedent is looked for."""
+    features: str = "wordnet-ne"
+    """What the matcher may use: `rmrs`, `morph` or `wordnet-ne`, each adding to the one before."""
+    weights: str | None = None
+    """A folder that `qa train matcher` wrote, for the `paper` preset to use in place of the shipped weights."""
     top: int = 5
     threshold: float = 0.3
     """The confidence below which a question counts as not answered."""

@@ -1,0 +1,209 @@
+"""How compatible a sentence's graph is with a question's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from networkx import DiGraph
+
+from coref.errors import choose
+from qa.semantics import sorts
+from qa.semantics.equalities import CORE_ROLES, Arc, Quotient
+from qa.semantics.graphs import EQUALS, Predication, predications
+from qa.semantics.lexicon import FEATURE_SETS, STRENGTHS, Lexicon, Relation
+from qa.semantics.questions import Question
+
+SYMMETRIC = {"marry", "meet", "join", "border", "fight", "play", "date", "match", "equal", "resemble", "face"}
+"""Verbs whose arguments can change places."""
+
+
+class Pair(NamedTuple):
+    """What one of the question's predications matched."""
+
+    variable: int
+    relation: Relation
+    weight: float
+
+    @property
+    def strength(self) -> float:
+        return STRENGTHS[self.relation] * self.weight
+
+
+class Matcher:
+    """One question, ready to be matched. Each of its predications counts for the IDF of its word."""
+
+    def __init__(self, question: Question, idf: Mapping[str, float], features: str = "wordnet-ne") -> None:
+        self.question = question
+        self.enabled = choose(FEATURE_SETS, features, "set of matcher features")
+        self.lexicon = Lexicon(question.content, self.enabled)
+        self.sort = question.sort if "sorts" in self.enabled else sorts.ANY
+        self.quotient = Quotient(question.graph)
+        rarity = {
+            variable: max(idf.get(term, 1.0) for term in predication.stem.split())
+            for variable, predication in question.content.items()
+        }
+        self.shares = {variable: value / sum(rarity.values()) for variable, value in rarity.items()}
+        self.edges = [edge for edge in question.graph.edges(data="role") if edge[0] in rarity and edge[1] in rarity]
+        self.open_arcs = [
+            (variable, arc)
+            for variable in (rarity if question.open is not None else ())
+            for arc in self.quotient.arcs(variable, question.open)
+        ]
+
+    def fit(self, entity: str, noun: str) -> float:
+        """How well a phrase with this entity type and head noun is of the sort that the question expects."""
+        return sorts.fit(self.sort, entity, noun)
+
+    def match(self, graph: DiGraph) -> Match:
+        return Match(self, graph)
+
+
+class Match:
+    """The alignment of a question's predications with a sentence's, and what follows from it."""
+
+    def __init__(self, matcher: Matcher, graph: DiGraph) -> None:
+        self.matcher = matcher
+        self.question = matcher.question
+        self.graph = graph
+        self.predications = predications(graph)
+        self.quotient = Quotient(graph)
+        options: dict[int, list[Pair]] = {}
+        self.echoes: set[int] = set()
+        """The sentence's variables that only repeat a word of the question."""
+        for variable, node in graph.nodes(data=True):
+            for asked, relation in matcher.lexicon.relations(node["predication"]).items():
+                options.setdefault(asked, []).append(Pair(variable, relation, node["weight"]))
+                if relation in ("same", "morphology"):
+                    self.echoes.add(variable)
+        self.pairs = {asked: self._choose(asked, options) for asked in options}
+
+    def _choose(self, asked: int, options: Mapping[int, list[Pair]]) -> Pair:
+        """Of the words that match one of the question's, the one that keeps most of its company."""
+        if len(options[asked]) == 1:
+            return options[asked][0]
+        edges = self.matcher.edges
+        company = [options.get(a if b == asked else b, []) for a, b, _ in edges if asked in (a, b)]
+
+        def merit(pair: Pair) -> float:
+            near = (max((self.quotient.closeness(pair.variable, o.variable) for o in c), default=0) for c in company)
+            return pair.strength + 0.2 * sum(near) - 0.1 * self.predications[pair.variable].negated
+
+        return max(options[asked], key=merit)
+
+    @cached_property
+    def features(self) -> dict[str, float]:
+        """Each from 0 to 1."""
+        shares, pairs, question = self.matcher.shares, self.pairs, self.question
+        matched = dict.fromkeys(STRENGTHS, 0.0)
+        for asked, pair in pairs.items():
+            matched[pair.relation] += shares[asked] * pair.weight
+        names = [asked for asked, predication in question.content.items() if predication.proper]
+        roles, connections = self._structure()
+        fresh = [v for v, word in self.predications.items() if word.pos == "n" and v not in self.echoes]
+        conflicts = set(self.conflicts.values())
+        return {
+            "predicates": matched["same"],
+            "morphology": matched["morphology"],
+            "synonyms": matched["synonym"],
+            "hyponyms": matched["hyponym"],
+            "merged": sum(shares[asked] * pair.strength for asked, pair in pairs.items() if pair.weight < 1),
+            "names_missing": sum(shares[asked] * (1 - self.strength(asked)) for asked in names),
+            "largest_gap": max((share * (1 - self.strength(asked)) for asked, share in shares.items()), default=1),
+            "roles": roles,
+            "connections": connections,
+            "main_predicate": self.strength(question.main),
+            "focus": self.strength(question.focus),
+            "sort": max(map(self.fit, fresh), default=0),
+            "open_role": max((self.fit(v) * filled for v in fresh if (filled := self.fills(v))), default=0),
+            **{name: float(name in conflicts) for name in ("polarity", "antonym", "reversal")},
+        }
+
+    def strength(self, asked: int | None) -> float:
+        return self.pairs[asked].strength if asked in self.pairs else 0.0
+
+    def _structure(self) -> tuple[float, float]:
+        """The shares of the question's edges that the sentence has with the same role, and in any way."""
+        shares, roles, connections, total = self.matcher.shares, 0.0, 0.0, 0.0
+        for a, b, role in self.matcher.edges:
+            total += (weight := shares[a] + shares[b])
+            if a in self.pairs and b in self.pairs and self.pairs[a].variable != self.pairs[b].variable:
+                first, second = self.pairs[a], self.pairs[b]
+                weight *= min(first.weight, second.weight)
+                roles += weight * self._agreement(a, Arc(role, True), second.variable)
+                connections += weight * self.quotient.closeness(first.variable, second.variable)
+        return (roles / total, connections / total) if total else (0.0, 0.0)
+
+    def _agreement(self, asked: int, arc: Arc, variable: int) -> float:
+        """How far a variable stands to the match of `asked` as the question's arc says that it should."""
+        anchor = self.pairs[asked].variable
+        recast = self.predications[anchor].pos != self.question.content[asked].pos
+        if self.quotient.equal(anchor, variable):
+            # "Ana, the founder" has the ARG1 of "founded".
+            return float(arc.role == EQUALS or (recast and arc.role == "ARG1"))
+        return max((_role_agreement(arc, found, recast) for found in self.quotient.arcs(anchor, variable)), default=0)
+
+    def fit(self, variable: int) -> float:
+        word = self.predications[variable]
+        return self.matcher.fit(word.entity, word.predicate)
+
+    def fills(self, variable: int) -> float:
+        """How well a variable has the place in this graph that the open variable has in the question's."""
+        if self.is_barred(variable):
+            return 0.0
+        arcs = ((asked, arc) for asked, arc in self.matcher.open_arcs if asked in self.pairs)
+        best = max((self._agreement(asked, arc, variable) for asked, arc in arcs), default=0)
+        if (focus := self.question.focus) in self.pairs and self.pairs[focus].variable != variable:
+            best = max(best, self._agreement(focus, Arc(EQUALS, True), variable))
+            if self.predications[self.pairs[focus].variable].pos == "v":
+                best = max(best, self._agreement(focus, Arc("ARG1", True), variable))
+        return best
+
+    def is_barred(self, variable: int) -> bool:
+        """Whether it takes part in a predication that says something other than what was asked."""
+        return any(self.quotient.arcs(self.pairs[asked].variable, variable) for asked in self.conflicts)
+
+    @cached_property
+    def conflicts(self) -> dict[int, str]:
+        """The question's predications that the sentence contradicts, and how. Yes/no questions want to know that."""
+        if self.question.kind == "yes/no":
+            return {}
+        found = (
+            (asked, self._conflict(asked, self.question.content[asked], pair)) for asked, pair in self.pairs.items()
+        )
+        return {asked: conflict for asked, conflict in found if conflict}
+
+    def _conflict(self, asked: int, word: Predication, pair: Pair) -> str | None:
+        if pair.relation == "antonym":
+            return "antonym"
+        other = self.predications[pair.variable]
+        if asked == self.question.main and other.negated and not word.negated:
+            return "polarity"
+        if word.pos == other.pos == "v" and word.predicate not in SYMMETRIC and self._is_reversed(asked):
+            return "reversal"
+        return None
+
+    def _is_reversed(self, verb: int) -> bool:
+        """Whether a known argument is in the role that the question leaves to another."""
+        arguments = {role: argument for _, argument, role in self.question.graph.out_edges(verb, data="role")}
+        if not {"ARG1", "ARG2"} <= arguments.keys():
+            return False
+        for role, opposite in (("ARG1", "ARG2"), ("ARG2", "ARG1")):
+            if (pair := self.pairs.get(arguments[role])) and arguments[role] != self.question.open:
+                found = self.quotient.arcs(self.pairs[verb].variable, pair.variable)
+                if Arc(opposite, True) in found and Arc(role, True) not in found:
+                    return True
+        return False
+
+
+def _role_agreement(asked: Arc, found: Arc, recast: bool) -> float:
+    """`recast` says that a verb was matched with a noun, whose arguments come by "of", "by" and compounding."""
+    if asked.governs != found.governs:
+        return 0.0
+    roles = {asked.role, found.role}
+    if len(roles) == 1 or roles == {"ARG1", "by"} or (recast and roles in ({"ARG2", "of"}, {"ARG2", "mod"})):
+        return 1.0
+    if roles.isdisjoint(CORE_ROLES):
+        return 1.0 if "mod" in roles else 0.5
+    return 0.0 if "ARG1" in roles else 0.5

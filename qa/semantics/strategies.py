@@ -1,0 +1,171 @@
+"""How much of an antecedent joins a sentence's graph: the rows of Watson et al.'s Table 6, and `selective`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from coref.links import Link, Mention
+from coref.rewrite import rewrite
+from qa.semantics.graphs import EQUALS, Predication, predications
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+    from spacy.tokens import Span
+
+    from qa.semantics.discourse import Discourse
+
+Needs = Callable[[Predication], Collection[int]]
+"""Which of the question's variables a predication would match."""
+
+REACH = 4
+"""How many roles away from an antecedent `selective` looks."""
+DECAY = 0.8
+"""What each of those steps leaves of a predication's weight."""
+CERTAIN = 0.999
+"""The weight of a merged predication is below 1, which is how it is told from the sentence's own."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Enriched:
+    graph: DiGraph
+    text: str
+    """The sentence with the words of what was merged into it."""
+    links: Sequence[Link]
+
+
+def baseline(discourse: Discourse, needs: Needs) -> Enriched:
+    return Enriched(discourse.graph(discourse.target), discourse.target.text, ())
+
+
+def antecedent(discourse: Discourse, needs: Needs) -> Enriched:
+    """The text of each antecedent takes its anaphor's place, and so its whole noun phrase joins the graph."""
+    links = discourse.links_in(discourse.target)
+    merged = [variable for link in links for variable in _phrase(discourse, link)]
+    return Enriched(_merge(discourse, links, dict.fromkeys(merged, CERTAIN)), rewrite(discourse.target, links), links)
+
+
+def direct_subst(discourse: Discourse, needs: Needs) -> Enriched:
+    """The predication of each antecedent's head noun."""
+    return _annotated(discourse, lambda head: [head])
+
+
+def partial_rmrs(discourse: Discourse, needs: Needs) -> Enriched:
+    """The head's predication, and every other one that has its variable as an argument or is an argument of it."""
+
+    def constraints(head: int) -> list[int]:
+        graph = discourse.graph(discourse.sentence_of(head))
+        return [head, *graph.predecessors(head), *graph.successors(head)] if head in graph else []
+
+    return _annotated(discourse, constraints)
+
+
+def full_rmrs(discourse: Discourse, needs: Needs) -> Enriched:
+    """Each antecedent's whole sentence, and the one before it if a link joins the two."""
+    links = discourse.links_in(discourse.target)
+    merged = {sentence.start: sentence for sentence in (_source(discourse, link) for link in links)}
+    for sentence in list(merged.values()):
+        for link in discourse.links_in(sentence) if sentence != discourse.target else []:
+            if (source := _source(discourse, link)).end == sentence.start:
+                merged[source.start] = source
+                links.append(link)
+    sentences = [sentence for _, sentence in sorted({**merged, discourse.target.start: discourse.target}.items())]
+    variables = [variable for sentence in sentences for variable in discourse.graph(sentence)]
+    graph = _merge(discourse, links, dict.fromkeys(variables, CERTAIN))
+    return Enriched(graph, " ".join(sentence.text for sentence in sentences), links)
+
+
+def selective(discourse: Discourse, needs: Needs) -> Enriched:
+    """The antecedent's phrase, and whatever else is said of it that the question needs and the sentence lacks."""
+    from networkx import single_source_shortest_path
+
+    links = discourse.links_in(discourse.target)
+    weights: dict[int, float] = {}
+    needed: dict[int, str] = {}
+    have = {asked for word in predications(discourse.graph(discourse.target)).values() for asked in needs(word)}
+    for link in sorted(links, key=lambda link: link.confidence):
+        confidence = min(link.confidence, CERTAIN)
+        graph = discourse.graph(_source(discourse, link))
+        phrase = _phrase(discourse, link)
+        for head in filter(graph.has_node, discourse.heads(_antecedent(link))):
+            for variable, path in single_source_shortest_path(graph.to_undirected(as_view=True), head, REACH).items():
+                word = graph.nodes[variable]["predication"]
+                if variable not in phrase and not have.issuperset(needs(word)):
+                    needed[variable] = word.text
+                    for steps, between in enumerate(path):
+                        weights[between] = max(weights.get(between, 0), confidence * DECAY**steps)
+        weights |= dict.fromkeys(phrase, confidence)
+    text = rewrite(discourse.target, links)
+    words = " ".join(dict.fromkeys(needed[variable] for variable in sorted(needed)))
+    return Enriched(_merge(discourse, links, weights), f"{text} ({words})" if words else text, links)
+
+
+def _antecedent(link: Link) -> Mention:
+    assert link.antecedent
+    return link.antecedent
+
+
+def _source(discourse: Discourse, link: Link) -> Span:
+    return discourse.sentence_of(discourse.variable_at(_antecedent(link).head))
+
+
+def _phrase(discourse: Discourse, link: Link) -> range:
+    return discourse.variables(_antecedent(link).start, _antecedent(link).end)
+
+
+def _annotated(discourse: Discourse, select: Callable[[int], Iterable[int]]) -> Enriched:
+    """Merge what `select` takes for each antecedent's head, and write it as the paper does: "They (countries)"."""
+    links, target = discourse.links_in(discourse.target), discourse.target
+    merged: list[int] = []
+    text = target.text
+    for link in reversed(links):
+        taken = sorted({variable for head in discourse.heads(_antecedent(link)) for variable in select(head)})
+        merged += taken
+        place = link.anaphor.end - target.start_char
+        text = f"{text[:place]} ({' '.join(discourse.doc[variable].text for variable in taken)}){text[place:]}"
+    return Enriched(_merge(discourse, links, dict.fromkeys(merged, CERTAIN)), text, links)
+
+
+def _merge(discourse: Discourse, links: Sequence[Link], weights: Mapping[int, float]) -> DiGraph:
+    """The target's graph with these variables of earlier sentences, and an equality for each link."""
+    graph = discourse.graph(discourse.target)
+    if not links:
+        return graph
+    graph = graph.copy()
+    for sentence in discourse.sentences[:-1]:
+        if taken := [variable for variable in weights if sentence.start <= variable < sentence.end]:
+            source = discourse.graph(sentence)
+            taken = sorted(filter(source.has_node, taken))
+            graph.add_nodes_from(
+                (variable, {**source.nodes[variable], "weight": weights[variable]}) for variable in taken
+            )
+            graph.add_edges_from(edge for edge in source.edges(taken, data=True) if edge[1] in weights)
+    for link in links:
+        anaphor = discourse.variable_at(link.anaphor.head)
+        heads = [head for head in discourse.heads(_antecedent(link)) if head in graph and anaphor in graph]
+        graph.add_edges_from(((anaphor, head) for head in heads if head != anaphor), role=EQUALS)
+    return graph
+
+
+@dataclass(frozen=True, slots=True)
+class Strategy:
+    enrich: Callable[[Discourse, Needs], Enriched]
+    summary: str
+    around: int = 0
+    """How many sentences on either side are submitted too. More text can only help, so this is an upper bound."""
+
+    @property
+    def resolves(self) -> bool:
+        return self.enrich is not baseline
+
+
+STRATEGIES = {
+    "baseline": Strategy(baseline, "the sentence alone"),
+    "antecedent": Strategy(antecedent, "each antecedent's text in place of its anaphor"),
+    "direct-subst": Strategy(direct_subst, "the predication of the antecedent's head"),
+    "partial-rmrs": Strategy(partial_rmrs, "every predication on the antecedent's variable"),
+    "full-rmrs": Strategy(full_rmrs, "the antecedent's whole sentence, and a linked one before it"),
+    "context": Strategy(baseline, "the sentence alone, submitted with two on either side (an upper bound)", around=2),
+    "selective": Strategy(selective, "what the question needs of all that is said of the antecedent"),
+}
