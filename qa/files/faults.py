@@ -11,7 +11,7 @@ MAX_PACKAGE = 1000 * MB
 """For a PDF or Word file, which is mostly pictures when it is large."""
 MAX_RATIO = 500
 """How many times its packed size a gzipped file may unpack to, once it is past `MAX_TEXT`."""
-MAX_NESTING = 200
+MAX_NESTING = 1000
 
 
 class UnreadableFile(AnaphoraError):

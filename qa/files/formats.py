@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
+from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -21,17 +23,23 @@ class Format(NamedTuple):
 
 FORMATS = (
     Format("text", (".txt", ".text"), "plain:read_plain"),
-    Format("Markdown", (".md", ".markdown"), "plain:read_plain"),
-    Format("JSON Lines", (".jsonl", ".ndjson"), "records:read_json_lines"),
-    Format("JSON", (".json",), "records:read_json"),
+    Format("Markdown", (".md", ".markdown"), "markdown:read_markdown"),
+    Format("HTML", (".html", ".htm", ".xhtml"), "web_pages:read_html"),
+    Format("Word", (".docx",), "word:read_docx"),
+    Format("PDF", (".pdf",), "pdf:read_pdf"),
+    Format("JSON and JSON Lines", (".json", ".jsonl", ".ndjson"), "records:read_json"),
+    Format("TREC SGML", (".sgml", ".sgm", ".trec"), "trec:read_trec"),
     Format("CSV and TSV", (".csv", ".tsv"), "records:read_table"),
 )
 _BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
+_TREC_NAME = re.compile(r"(ap|cr|fb|fr|ft|la|sjm|wsj|zf)\d[\d_eh]{3,}(\.gz)?$|\d{8}_(apw|nyt|xin)", re.IGNORECASE)
+"""TREC's disks and AQUAINT name their files without a suffix: AP880212, FT911_1, 19980601_NYT."""
 
 
 def format_of(path: FilePath) -> Format | None:
     """The format that a file's name shows, if it is one of ours."""
-    return _BY_SUFFIX.get(suffix_of(path))
+    suffix = suffix_of(path)
+    return _BY_SUFFIX.get(".trec" if not suffix and _TREC_NAME.match(PurePath(path).name) else suffix)
 
 
 def read(path: FilePath, fields: Fields | None = None) -> Iterator[Document]:

@@ -13,7 +13,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
-from qa.files.faults import MAX_RATIO, MAX_TEXT, UnreadableFile, too_large
+from qa.files.faults import MAX_PACKAGE, MAX_RATIO, MAX_TEXT, UnreadableFile, too_large
 
 FilePath = str | PathLike[str]
 
@@ -59,6 +59,17 @@ def open_text(path: FilePath) -> Iterator[IO[str]]:
             raise UnreadableFile(path, "it is binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
         stream.seek(0)
         yield io.TextIOWrapper(stream, encoding, "replace", newline="")
+
+
+def read_package(path: FilePath) -> bytes:
+    """The bytes of a PDF or Word file."""
+    with open_bytes(path) as stream:
+        if stream.seek(0, io.SEEK_END) > MAX_PACKAGE:
+            raise too_large(path, MAX_PACKAGE)
+        stream.seek(0)
+        if data := stream.read():
+            return data
+    raise UnreadableFile(path, "it is empty")
 
 
 def read_text(path: FilePath) -> str:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from qa.files.documents import Block, BlockKind, Document, Fields, Origin
+from qa.files.documents import Block, Document, Fields, Origin
 from qa.files.opening import read_text
-from qa.files.titles import title_of
+from qa.files.sentences import CLOSED
+from qa.files.titles import titled
 
 WIDEST_WRAP = 200
 NARROWEST_WRAP = 60
@@ -17,24 +18,20 @@ NARROWEST_WRAP = 60
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _LINE = re.compile(r"\S(?:.*\S)?")
 _RULE = re.compile(r"[-=_*~#+ ]{3,}")
-_MARKER = re.compile(r"(?:[-*+•◦▪‣●·–]|\(?(?:\d{1,2}|[a-z])[.)])\s+(?=\S)")
+MARKER = re.compile(r"(?:[-*+•◦▪‣●·–]|\(?(?:\d{1,2}|[a-z])[.)])\s+(?=\S)")
 _LABEL = re.compile(r"[A-Z][\w' ]{0,24}:\s")
-_CLOSED = re.compile(r"""[.!?…]["'”’)\]*_]*(?:\[\w+\])*$""")
+_HEADING = re.compile(r"(?:[\d.]+ )?[A-Z].*[\w)]")
 _STOP = re.compile(r"""[.!?]["'”’)\]]*(?:\s|$)""")
-_LINKING_WORDS = frozenset(
-    """a an the of to in on at by for from with and or but nor as than that which who whose its their his her our
-    is are was were be been has have had into between under about""".split()
+_LINKING_WORD = re.compile(
+    "a|an|the|of|to|in|on|at|by|for|from|with|and|or|but|nor|as|than|that|which|who|whose|its|their|his|her|our"
+    "|is|are|was|were|be|been|has|have|had|into|between|under|about"
 )
-_OPENING_WORDS = frozenset(
-    "The A An He She It They We This These There His Her Its Their Our In On At After When If".split()
-)
+_OPENING_WORD = re.compile("The|A|An|He|She|It|They|We|This|These|There|His|Her|Its|Their|Our|In|On|At|After|When|If")
 
 
 def read_plain(path: str, fields: Fields) -> Iterator[Document]:
     text = read_text(path)
-    blocks = blocks_of(text)
-    heading = text[blocks[0].start : blocks[0].end] if blocks and blocks[0].kind == "heading" else ""
-    yield Document.of(Origin(path, path, title_of(path, heading)), text, blocks, numbered_lines=True)
+    yield titled(Document.of(Origin(path, path), text, blocks_of(text), numbered_lines=True))
 
 
 def document(origin: Origin, text: str) -> Document:
@@ -57,7 +54,11 @@ def blocks_of(text: str) -> list[Block]:
             end = start + len(paragraph)
             blocks += unwrap(text, start, end) if "\n" in paragraph or len(paragraph) < 200 else [Block(start, end)]
     for place, (block, following) in enumerate(pairwise(blocks)):
-        if block.end - block.start <= 80 and block.kind == "paragraph" and _heads(text, block, following):
+        if (
+            block.end - block.start <= 80
+            and block.kind == "paragraph"
+            and _heads(text, block, following, first=not place)
+        ):
             blocks[place] = block._replace(kind="heading")
     return blocks
 
@@ -67,21 +68,20 @@ def unwrap(text: str, start: int, end: int) -> list[Block]:
     found = list(_LINE.finditer(text, start, end))
     lines = [line[0] for line in found]
     blocks: list[Block] = []
-    for place, (line, wrapped) in enumerate(zip(found, _wraps(lines), strict=False)):
-        kind: BlockKind = "paragraph"
+    for place, (line, wrapped) in enumerate(zip(found, wraps_of(lines), strict=False)):
         if _RULE.fullmatch(line[0]):
-            if place and blocks and blocks[-1][:2] == found[place - 1].span() and not _CLOSED.search(lines[place - 1]):
+            if place and blocks and blocks[-1][:2] == found[place - 1].span() and not CLOSED.search(lines[place - 1]):
                 blocks[-1] = blocks[-1]._replace(kind="heading")
         elif wrapped:
             blocks[-1] = blocks[-1]._replace(end=line.end())
-        elif marker := _MARKER.match(line[0]):
+        elif marker := MARKER.match(line[0]):
             blocks.append(Block(line.start() + marker.end(), line.end(), "item"))
         else:
-            blocks.append(Block(*line.span(), kind))
+            blocks.append(Block(*line.span()))
     return blocks
 
 
-def _wraps(lines: list[str]) -> list[bool]:
+def wraps_of(lines: list[str]) -> list[bool]:
     """For each line, whether it carries on from the one before."""
     width = max((len(line) for line in lines if len(line) <= WIDEST_WRAP), default=0)
     wraps = [False] * len(lines)
@@ -96,34 +96,36 @@ def _wraps(lines: list[str]) -> list[bool]:
 def _is_wrap(line: str, following: str, width: int, closes: bool) -> bool:
     if _RULE.fullmatch(line) or _RULE.fullmatch(following):
         return False
-    word, closed = following.split(maxsplit=1)[0], _CLOSED.search(line[-40:])
-    dangles = line[-1] in ",\xad" or line.rsplit(maxsplit=1)[-1] in _LINKING_WORDS or re.search(r"\w-$", line[-2:])
-    if _MARKER.match(following):
-        return bool(dangles) and word[0].isalnum() and not _MARKER.match(line)
+    word, closed = following.split(maxsplit=1)[0], CLOSED.search(line[-40:])
+    dangles = (
+        line[-1] in ",\xad" or _LINKING_WORD.fullmatch(line.rsplit(maxsplit=1)[-1]) or re.search(r"\w-$", line[-2:])
+    )
+    if MARKER.match(following):
+        return bool(dangles) and word[0].isalnum() and not MARKER.match(line)
     if dangles:
         return True
     if len(line) > WIDEST_WRAP:
         return word[0].islower() and not closed
     full = len(line) + len(word) >= 0.75 * width
     if closed:  # Perhaps by an abbreviation, which is for the sentence splitter to say.
-        return not _MARKER.match(line) or full
+        return not MARKER.match(line) or full
     if word[0].islower():
         return closes or (full and width >= NARROWEST_WRAP)
-    if word in _OPENING_WORDS or _LABEL.match(following) or _LABEL.match(line) or line[-1] == ":":
+    if _OPENING_WORD.fullmatch(word) or _LABEL.match(following) or _LABEL.match(line) or line[-1] == ":":
         return False
     return full and closes and not _is_title_case(line)
 
 
-def _heads(text: str, block: Block, following: Block) -> bool:
+def _heads(text: str, block: Block, following: Block, *, first: bool) -> bool:
     """Whether a short block is the heading of the next."""
     line = text[block.start : block.end]
-    if "\n" in line or line[-1] in '.!?,;:"”' or not any(map(str.isalpha, line)) or _LABEL.match(line):
+    if not _HEADING.fullmatch(line) or (_LABEL.match(line) and not _is_title_case(line)):
         return False
+    if "\n" not in text[block.end : following.start - 1] and not _STOP.search(text, following.start, following.end):
+        return False  # One of a list of names, typed a line each.
     above_prose = following.kind == "item" or _STOP.search(text, following.start, following.end)
-    return _is_title_case(line) or bool(above_prose and line[0].isupper() and line.count(" ") < 4)
+    return _is_title_case(line) or bool(above_prose and line.count(" ") < (10 if first else 4))
 
 
 def _is_title_case(line: str) -> bool:
-    return not line[0].islower() and all(
-        not word[0].islower() or len(word) < 4 and word in _LINKING_WORDS for word in line.split()
-    )
+    return all(not word[0].islower() or (len(word) < 4 and _LINKING_WORD.fullmatch(word)) for word in line.split())

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import Any
 
 from qa.files import plain
@@ -24,28 +24,60 @@ ID_NAMES = ("id", "doc_id", "document_id", "docno", "passage_id", "pid", "uid", 
 
 _SAMPLE = 100
 _LISTED = 5
+_OPENS_VALUE = re.compile(r"\s*(\[\s*(\{|$)|\{\s*$|\{.*[\[{,]\s*$)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_json_lines(path: str, fields: Fields) -> Iterator[Document]:
-    return _documents(path, json_rows(read_lines(path)), fields, "line")
-
-
 def read_table(path: str, fields: Fields) -> Iterator[Document]:
-    return _documents(path, table_rows(path), fields, "row")
+    return documents_of(path, table_rows(path), fields, "row")
 
 
 def read_json(path: str, fields: Fields) -> Iterator[Document]:
+    """JSON Lines or one JSON value, whichever the file holds: each is often saved under the other's suffix."""
+    lines = read_lines(path)
+    head = list(islice(lines, _SAMPLE))
+    found = list(json_rows(head))
+    if not found:
+        return iter(())
+    if len(found) > 1 and any(row.values for row in found) and not _OPENS_VALUE.match(head[found[0].number - 1]):
+        return documents_of(path, json_rows(chain(head, lines)), fields, "line")
     try:
-        value = parse_json(read_text(path))
+        value = found[0].values if len(found) == 1 and found[0].values else parse_json(read_text(path))
     except ValueError as error:
         raise UnreadableFile(path, f"it is not valid JSON ({error})") from error
-    records = value if isinstance(value, list) else [value]
-    return _documents(path, (json_row(number, record) for number, record in enumerate(records, 1)), fields, "record")
+    records = ({"text": record} if isinstance(record, str) else record for record in _records_in(value, fields))
+    return documents_of(path, starmap(json_row, enumerate(records, 1)), fields, "record")
 
 
-def _documents(path: str, rows: Iterator[Row], fields: Fields, unit: str) -> Iterator[Document]:
+def _records_in(value: Any, fields: Fields) -> list[Any]:
+    """The records of a list, of an object that wraps a list or maps ids to records, or of SQuAD's articles."""
+    if isinstance(value, list):
+        return [_squad_article(record) or record for record in value]
+    if not isinstance(value, dict) or named(value, [fields.text] if fields.text else TEXT_NAMES):
+        return [value]
+    lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
+    if lists:
+        return _records_in(list(chain.from_iterable(lists)), fields)
+    if len(value) == 1 and isinstance(only := next(iter(value.values())), list):
+        return only
+    if all(isinstance(item, dict) for item in value.values()):
+        return [item if named(item, ID_NAMES) else {"id": key} | item for key, item in value.items()]
+    if len(value) > 1 and all(_is_prose([item]) for item in value.values()):
+        return [{"id": key, "text": item} for key, item in value.items()]
+    return [value]
+
+
+def _squad_article(record: Any) -> dict[str, Any] | None:
+    match record:
+        case {"paragraphs": [{"context": _}, *_] as paragraphs}:
+            title = _as_text(record.get("title"))
+            return {"id": title, "title": title.replace("_", " "), "text": [each["context"] for each in paragraphs]}
+    return None
+
+
+def documents_of(path: str, rows: Iterator[Row], fields: Fields, unit: str) -> Iterator[Document]:
     """A document for each good row, and then a `PartlyRead` if there were others."""
+    rows = map(_flat, rows)
     sample = list(islice(rows, _SAMPLE))
     layout = _Layout.of(path, sample, fields, tabular=unit == "row")
     good, bad, faults = 0, 0, []
@@ -107,11 +139,19 @@ class _Layout:
         return Document.of(Origin(id, self.path, title_of(self.path), row.number), text, blocks)
 
 
+def _flat(row: Row) -> Row:
+    """A row in which the fields of inner objects have names such as "meta.title"."""
+    while dict in map(type, row.values.values()):
+        flat = {}
+        for name, value in row.values.items():
+            flat |= {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
+        row = row._replace(values=flat)
+    return row
+
+
 def _is_prose(values: Iterable[Any]) -> bool:
     """Whether most of a field's values read as sentences."""
-    texts = [
-        text for text in (_as_text(value)[:200].strip() for value in values if not isinstance(value, dict)) if text
-    ]
+    texts = [text for text in (_as_text(value)[:200].strip() for value in values) if text]
     sentences = sum(text.count(" ") >= (2 if text[-1] in ".!?" else 8) for text in texts)
     return sentences > len(texts) / 2
 

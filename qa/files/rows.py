@@ -7,11 +7,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, dropwhile, islice, tee, zip_longest
 from statistics import median_high
 from typing import Any, NamedTuple
 
-from qa.files.faults import MAX_TEXT, UnreadableFile
+from qa.files.faults import MAX_TEXT
 from qa.files.opening import FilePath, read_lines, suffix_of
 
 _SAMPLE = 100
@@ -81,16 +81,18 @@ def table_rows(path: FilePath) -> Iterator[Row]:
     else:
         separators = "\t,;|" if suffix_of(path) == ".tsv" else ",\t;|"
         separator = max(separators, key=lambda separator: _fit(head, separator))
-    records = _records(path, chain(head, lines), separator)
+    numbered = enumerate(_cells(chain(head, lines), separator), 1)
+    filled = ((number, cells) for number, cells in numbered if any(map(str.strip, cells)) and cells[0][:3] != "```")
+    records = dropwhile(lambda record: record[1][0].startswith("# "), filled)
     sample = list(islice(records, _SAMPLE))
     if not sample:
         return
     # A title, or a row of group names, fills far fewer of the columns after the first than the table does.
-    filled = [sum(map(bool, cells[1:])) for _, cells in sample]
-    typical = median_high(filled)
-    top = next((place for place, count in enumerate(filled) if count > typical / 2), 0) if typical else 0
+    counts = [sum(map(bool, cells[1:])) for _, cells in sample]
+    typical = median_high(counts)
+    top = next((place for place, count in enumerate(counts) if count > typical / 2), 0) if typical else 0
     names = sample[top][1]
-    headed = not any(map(_VALUE.fullmatch, names))
+    headed = is_header(names)
     names = _distinct(names) if headed else []
     for number, cells in chain(sample[top + headed :], records):
         columns = enumerate(zip_longest(names, cells, fillvalue=""), 1)
@@ -99,20 +101,34 @@ def table_rows(path: FilePath) -> Iterator[Row]:
 
 def _fit(lines: list[str], separator: str) -> int:
     """How many lines this separator cuts into the same number of cells, if that is more than one."""
-    widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+    widths = Counter(map(len, _cells(lines, separator)))
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
-def _records(path: FilePath, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The numbered rows that hold anything, from the first that is not a comment."""
-    started = False
-    try:
-        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
-            if any(map(str.strip, cells)) and (started or not cells[0].startswith(("# ", "```"))):
-                started = True
-                yield number, cells
-    except csv.Error as error:
-        raise UnreadableFile(path, f"it is not valid CSV ({error})") from error
+def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """Each row's cells. A stray quotation mark, which would swallow the rows below it, is read as text."""
+    lines, again = tee(lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        before = reader.line_num
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = None
+        used = list(islice(again, reader.line_num - before))
+        if cells is not None:
+            yield cells
+            continue
+        for line in used:
+            quoting = csv.QUOTE_NONE if separator == "\t" or line.count('"') % 2 else csv.QUOTE_MINIMAL
+            yield from csv.reader([line], delimiter=separator, skipinitialspace=True, quoting=quoting)
+
+
+def is_header(cells: Iterable[str]) -> bool:
+    """Whether a table's first row can be its column names: it holds no sentence, and no number but a year."""
+    return not any(_VALUE.fullmatch(cell.strip()) for cell in cells)
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -6,7 +6,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
+from typing import get_args
 
+from coref import wordnet
 from qa.files.prose import Edit
 
 _TYPESET = re.compile(
@@ -15,6 +17,10 @@ _TYPESET = re.compile(
     r"|(?P<unseen>\xad\s*[\r\n]\s*|\x1b\[[\d;]*[A-Za-z]|[\0-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]+)"
     r"|(?P<letter>[\ufb00-\ufb06\u2011]|[^\W\d_][\u0300-\u036f]{1,8})"
 )
+_INFLECTIONS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
+# Halves that are words themselves, but seldom take a hyphen.
+_PREFIXES = {"con", "dis", "here", "inter", "out", "over", "pro", "sub", "there", "under", "where"}
+_SUFFIXES = {"able", "ally", "ers", "ies", "ing", "less", "ness", "one", "ping", "self", "ted", "thing", "ting"}
 
 
 class Typography:
@@ -41,11 +47,22 @@ class Typography:
         second = re.split(r"[^\w-]", self.text[end : end + 40])[0]
         if not (first + second).isalpha() or (second[0].isupper() and not first.isupper()):
             return True
-        return f"{first}-{second}".lower() in self._words
+        first, second = first.lower(), second.lower()
+        if f"{first}-{second}" in self._words:
+            return True
+        if first + second in self._words or _is_word(first + second) or first in _PREFIXES or second in _SUFFIXES:
+            return False
+        return _is_word(f"{first}-{second}") or (_is_word(first) and _is_word(second))
 
     @cached_property
     def _words(self) -> set[str]:
         return set(re.findall(r"[\w-]+", self.text.lower()))
+
+
+def _is_word(word: str) -> bool:
+    """Whether WordNet has this word of three letters or more, perhaps inflected."""
+    stems = {word, *(word.removesuffix(ending) + added for ending, added in _INFLECTIONS if word.endswith(ending))}
+    return any(wordnet.entry(stem, pos).senses for stem in stems if len(stem) > 2 for pos in get_args(wordnet.Pos))
 
 
 def is_plain(text: str) -> bool:

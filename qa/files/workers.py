@@ -11,12 +11,12 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from queue import Empty, Queue
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from typing import Any, Generic, TypeVar
 
 from coref.errors import AnaphoraError
@@ -57,25 +57,31 @@ def isolated(
 ) -> Iterator[tuple[Job, Item | Done | Failed]]:
     """Each item of `work(job)` for each job, then its `Done` or `Failed`. Jobs interleave, a process to a core.
 
-    `work` is a function of an importable module, or a `partial` of one. Closing the iterator stops the workers.
+    `work` is a function of an importable module, or a `partial` of one. Jobs are drawn one at a time, from other
+    threads. Closing the iterator stops the workers.
     """
-    waiting = deque(jobs)
-    total = len(waiting)
-    count = min(total, processes or _cores())
-    results: Queue[Any] = Queue(count)
-    workers = [_Worker(work, waiting, results, seconds, memory) for _ in range(count)]
+    waiting, lock = iter(jobs), Lock()
+
+    def draw() -> list[Job]:
+        with lock:
+            return list(islice(waiting, 1))
+
+    running = processes or _cores()
+    results: Queue[Any] = Queue(running)
+    workers = [_Worker(work, draw, results, seconds, memory) for _ in range(running)]
     try:
-        for _ in range(total):
-            item = None
-            while not isinstance(item, Done | Failed):
-                if isinstance(result := results.get(), Exception):
-                    raise result
+        while running:
+            if isinstance(result := results.get(), Exception):
+                raise result
+            if result:
                 yield result
-                item = result[1]
+            else:
+                running -= 1
     finally:
-        waiting.clear()
         for worker in workers:
-            worker.stop()
+            worker.stopped.set()
+        for worker in workers:
+            worker.join()
 
 
 def _cores() -> int:
@@ -85,8 +91,10 @@ def _cores() -> int:
 class _Worker(Generic[Job]):
     """One thread that feeds jobs to a process, replacing it if it dies, and one that kills it past the limits."""
 
-    def __init__(self, work: object, waiting: deque[Job], results: Queue[Any], seconds: float, memory: int) -> None:
-        self.work, self.waiting, self.results, self.seconds, self.memory = work, waiting, results, seconds, memory
+    def __init__(
+        self, work: object, draw: Callable[[], list[Job]], results: Queue[Any], seconds: float, memory: int
+    ) -> None:
+        self.work, self.draw, self.results, self.seconds, self.memory = work, draw, results, seconds, memory
         self.process: subprocess.Popen[bytes] | None = None
         self.silence: float | None = None
         """How long the process has been waited for, in ticks of the watch, so that a laptop's sleep does not count."""
@@ -96,8 +104,7 @@ class _Worker(Generic[Job]):
         self.feeder.start()
         Thread(target=self._watch, daemon=True).start()
 
-    def stop(self) -> None:
-        self.stopped.set()
+    def join(self) -> None:
         while self.feeder.is_alive():
             if process := self.process:
                 process.kill()
@@ -107,9 +114,9 @@ class _Worker(Generic[Job]):
 
     def _feed(self) -> None:
         try:
-            with suppress(IndexError):
-                while True:
-                    self._run(self.waiting.popleft())
+            while not self.stopped.is_set() and (drawn := self.draw()):
+                self._run(*drawn)
+            self.results.put(None)
         except Exception as error:
             self.results.put(error)
         finally:

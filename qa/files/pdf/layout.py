@@ -1,0 +1,116 @@
+"""What on a PDF page is body text, and in what order it is read."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from itertools import groupby
+from statistics import median
+
+from qa.files.pdf.runs import Run, rows_of
+
+_PAGE_NUMBER = re.compile(r"[-–— ]*(?:[Pp]age )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–— ]*")
+_NUMBER = re.compile(r"\d{1,6}")
+_MARGIN_ROWS = 3
+
+
+def body_size(runs: Iterable[Run]) -> float:
+    """The size that most of the text is set in."""
+    sizes: Counter[float] = Counter()
+    for run in runs:
+        sizes[round(run.size, 1)] += len(run.text)
+    return max(sizes, key=sizes.__getitem__, default=1)
+
+
+def without_margins(pages: list[list[Run]]) -> tuple[list[list[Run]], str]:
+    """The pages less their page numbers and running headers and footers, and the text of the first page's that had any."""
+    size = body_size(run for page in pages for run in page)
+    tops = [rows_of(page) for page in pages]
+    seen = Counter(
+        key
+        for number, rows in enumerate(tops)
+        for key in {key for row in rows[:_MARGIN_ROWS] + rows[-_MARGIN_ROWS:] for key in _keys(row, number, size)}
+    )
+    needed = 3 if len(pages) > 4 else 2
+    bodies, header = [], ""
+    for number, rows in enumerate(tops):
+        margins: set[Run] = set()
+        for edge in (rows, rows[::-1]):
+            for row, inner in zip(edge[:_MARGIN_ROWS], [*edge[1:], []], strict=False):
+                running = any(seen[key] >= needed for key in _keys(row, number, size)) and not _is_table(row, inner)
+                if not running and not (_PAGE_NUMBER.fullmatch(_text(row)) and not _is_near(row, inner)):
+                    break
+                margins.update(row)
+                header = header or (_text(row) if edge is rows else "")
+        bodies.append([run for run in pages[number] if run not in margins])
+    return bodies if any(bodies) else pages, header
+
+
+def _text(row: list[Run]) -> str:
+    return " ".join(run.text for run in row)
+
+
+def _keys(row: list[Run], page: int, size: float) -> list[Hashable]:
+    """What a row has in common with its like on other pages: its height, and its text but for the page's number."""
+    text, height = _text(row), round(row[0].y / 3)
+    keys: list[Hashable] = [(height, text)]
+    if row[0].size < size * 1.1 and not text.endswith("."):  # Neither "Chapter 2" nor "Room 2 is free."
+        keys += [(height, text[: n.start()], int(n[0]) - page, text[n.end() :]) for n in _NUMBER.finditer(text)]
+    return keys
+
+
+def _is_near(row: list[Run], other: list[Run]) -> bool:
+    return bool(other) and abs(row[0].y - other[0].y) < 1.6 * row[0].size
+
+
+def _is_table(row: list[Run], other: list[Run]) -> bool:
+    """Whether a repeated row is the header of a table that goes on from page to page."""
+    return len(row) > 1 and len(row) == len(other) and abs(row[0].y - other[0].y) < 2.4 * row[0].size
+
+
+def columns_of(runs: list[Run]) -> list[list[Run]]:
+    """A page's stretches of text in reading order: columns from the left, between whatever spans them."""
+    if (gutter := _gutter(runs)) is None:
+        return [runs] if runs else []
+    columns: list[list[Run]] = []
+    for spanning, rows in groupby(rows_of(runs), key=lambda row: _spans(row, gutter)):
+        band = [run for row in rows for run in row]
+        if spanning:
+            columns.append(band)
+        else:
+            columns += columns_of([run for run in band if run.left < gutter])
+            columns += columns_of([run for run in band if run.left >= gutter])
+    return columns
+
+
+def _spans(row: list[Run], gutter: float) -> bool:
+    """Whether a row crosses the gutter, as a line or as a table's short cells."""
+    cells = len(row) > 2 and row[0].left < gutter < row[-1].left and not any(map(_is_prose, row))
+    return cells or any(run.left < gutter < run.right for run in row)
+
+
+def _is_prose(run: Run) -> bool:
+    return run.text.count(" ") >= 2 and run.right - run.left > 8 * run.size
+
+
+def _gutter(runs: list[Run]) -> float | None:
+    """Where a column of prose starts that has another beside it. A table's columns are narrower, or not both prose."""
+    starts = Counter(round(run.left) for run in runs if _is_prose(run))
+    for start, count in sorted(starts.most_common(8)):
+        gutter = start - 2
+        beside = [run for run in runs if abs(run.left - start) < 2]
+        top, bottom = min(run.y for run in beside) - 1, max(run.y for run in beside) + 1
+        level = [run for run in runs if top - run.size <= run.y <= bottom + run.size]
+        left = [run for run in level if run.right < gutter]
+        crossing = sum(run.left < gutter < run.right for run in level)
+        if left and crossing < count and all(median(map(_is_prose, side)) >= 0.5 for side in (left, beside)):
+            if not _is_grid(left, beside):
+                return gutter
+    return None
+
+
+def _is_grid(left: list[Run], right: list[Run]) -> bool:
+    """Whether two stacks of wordy lines are a table's cells: they pair off, and none carries on in lower case."""
+    paired = {round(run.y) for run in left} == {round(run.y) for run in right}
+    return paired and not any(run.text[0].islower() or run.text[-1] == "." for run in left)
