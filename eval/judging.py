@@ -5,11 +5,15 @@ from __future__ import annotations
 import re
 import string
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import PurePath
+from typing import TypeVar
 
 from eval.patterns import Pattern
+
+T = TypeVar("T")
 
 DEPTH = 5
 """How many responses TREC judged for a question."""
@@ -54,9 +58,7 @@ class Question:
         return any(re.search(re.escape(answer), text, re.IGNORECASE) for answer in self.answers)
 
     def is_supported_by(self, doc: str) -> bool:
-        """Whether a document may be cited. A file is named by its path, or by the last parts of it."""
-        path = "/" + doc.replace("\\", "/")
-        return not self.docs or any(doc == gold or path.endswith(f"/{gold}") for gold in self.docs)
+        return not self.docs or any(name in self.docs for name in names_of(doc))
 
     def is_answered_by(self, doc: str, sentence: str) -> bool:
         """Whether a sentence holds an answer and comes from a document that may be cited."""
@@ -69,6 +71,13 @@ class Question:
         given = Counter(words(answer))
         golds = [Counter(words(gold)) for gold in self.answers]
         return max((2 * (given & gold).total() / (given + gold).total() for gold in golds if given & gold), default=0.0)
+
+
+def names_of(doc: str) -> list[str]:
+    """What a file of judgements may call a document: its id or, for a file, the last parts of its path too."""
+    path = PurePath(doc)
+    parts = path.parts if path.is_absolute() else ()
+    return [doc, *("/".join(parts[first:]) for first in range(1, len(parts)))]
 
 
 def size(text: str) -> int:
@@ -84,9 +93,14 @@ def reciprocal_rank(verdicts: Iterable[bool]) -> float:
     return 0.0
 
 
-def answer_rank(question: Question, answers: Iterable[str]) -> float:
-    """The reciprocal rank of exact answers. An answer with the words of an earlier one takes no place."""
-    firsts: dict[tuple[str, ...], str] = {}
+def distinct(answers: Iterable[T], text: Callable[[T], str]) -> list[T]:
+    """The first five answers, where one with the words of an earlier one takes no place."""
+    firsts: dict[tuple[str, ...], T] = {}
     for answer in answers:
-        firsts.setdefault(words(answer), answer)
-    return reciprocal_rank(map(question.is_right, firsts.values()))
+        firsts.setdefault(words(text(answer)), answer)
+    return list(firsts.values())[:DEPTH]
+
+
+def answer_rank(question: Question, answers: Iterable[str]) -> float:
+    """The reciprocal rank of exact answers."""
+    return reciprocal_rank(map(question.is_right, distinct(answers, str)))

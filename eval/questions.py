@@ -51,7 +51,9 @@ def read_questions(path: FilePath, patterns: FilePath | None = None, qrels: File
 
 def _add(questions: dict[str, Question], field: str, additions: Mapping[str, list[Any]], path: FilePath) -> None:
     if not (names := questions.keys() & additions.keys()):
-        raise AnaphoraError(f"{path} has {field} for none of the questions, whose first id is {next(iter(questions))!r}.")
+        raise AnaphoraError(
+            f"{path} has {field} for none of the questions, whose first id is {next(iter(questions))!r}."
+        )
     for name in names:
         change: Any = {field: (*getattr(questions[name], field), *additions[name])}
         questions[name] = replace(questions[name], **change)
