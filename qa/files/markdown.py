@@ -50,7 +50,7 @@ def read_markdown(path: str, fields: Fields) -> Iterator[Document]:
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     """The parser's events, with offsets in characters where it counts bytes."""
     source = re.sub(r"\r(?!\n)", "\n", text)
-    events: Any = pyromark.events_with_range(source, options=_OPTIONS)
+    events: list[Any] = list(pyromark.events_with_range(source, options=_OPTIONS))
     data, places = source.encode(), sorted({0, *(place for _, span in events for place in span.values())})
     lengths = (len(data[start:end].decode()) for start, end in zip([0, *places], places, strict=False))
     offsets = dict(zip(places, accumulate(lengths), strict=True))

@@ -26,6 +26,7 @@ _LINKING_WORD = re.compile(
     "a|an|the|of|to|in|on|at|by|for|from|with|and|or|but|nor|as|than|that|which|who|whose|its|their|his|her|our"
     "|is|are|was|were|be|been|has|have|had|into|between|under|about"
 )
+_DANGLING = re.compile(rf"(?:[,&\xad]|\w[-–—/]|(?:^|\s)(?:{_LINKING_WORD.pattern}))$")
 _OPENING_WORD = re.compile("The|A|An|He|She|It|They|We|This|These|There|His|Her|Its|Their|Our|In|On|At|After|When|If")
 
 
@@ -86,34 +87,36 @@ def wraps_of(lines: list[str]) -> list[bool]:
     width = max((len(line) for line in lines if len(line) <= WIDEST_WRAP), default=0)
     wraps = [False] * len(lines)
     closes = False  # Whether a full stop comes before the next break that is no wrap.
+    listed = sum(bool(MARKER.match(line)) for line in lines) > 1
     for place in range(len(lines) - 1, 0, -1):
         closes = closes or bool(_STOP.search(lines[place]))
-        wraps[place] = _is_wrap(lines[place - 1], lines[place], width, closes)
+        # A heading can be the longest line, unless the lines below it are wrapped too.
+        heading = place == 1 and not any(wraps[2:3]) and _is_title_case(lines[0])
+        wraps[place] = _is_wrap(lines[place - 1], lines[place], width, closes=closes, heading=heading, listed=listed)
         closes = closes and wraps[place]
     return wraps
 
 
-def _is_wrap(line: str, following: str, width: int, closes: bool) -> bool:
+def _is_wrap(line: str, following: str, width: int, *, closes: bool, heading: bool, listed: bool) -> bool:
     if _RULE.fullmatch(line) or _RULE.fullmatch(following):
         return False
-    word, closed = following.split(maxsplit=1)[0], CLOSED.search(line[-40:])
-    dangles = (
-        line[-1] in ",\xad" or _LINKING_WORD.fullmatch(line.rsplit(maxsplit=1)[-1]) or re.search(r"\w-$", line[-2:])
-    )
-    if MARKER.match(following):
-        return bool(dangles) and word[0].isalnum() and not MARKER.match(line)
+    word, closed, dangles = following.split(maxsplit=1)[0], CLOSED.search(line[-40:]), _DANGLING.search(line[-12:])
+    full = len(line) + len(word) >= 0.7 * width
+    if MARKER.match(following):  # A lone "9." may be the end of "Interstate 9."
+        return (
+            word[0].isalnum() and not (listed or closed or line[-1] == ":") and bool(dangles or (full and not heading))
+        )
     if dangles:
         return True
     if len(line) > WIDEST_WRAP:
         return word[0].islower() and not closed
-    full = len(line) + len(word) >= 0.75 * width
     if closed:  # Perhaps by an abbreviation, which is for the sentence splitter to say.
         return not MARKER.match(line) or full
     if word[0].islower():
         return closes or (full and width >= NARROWEST_WRAP)
-    if _OPENING_WORD.fullmatch(word) or _LABEL.match(following) or _LABEL.match(line) or line[-1] == ":":
+    if _OPENING_WORD.fullmatch(word) or (_LABEL.match(following) and (_LABEL.match(line) or width < NARROWEST_WRAP)):
         return False
-    return full and closes and not _is_title_case(line)
+    return full and closes and not heading
 
 
 def _heads(text: str, block: Block, following: Block, *, first: bool) -> bool:

@@ -142,7 +142,7 @@ class _Layout:
 def _flat(row: Row) -> Row:
     """A row in which the fields of inner objects have names such as "meta.title"."""
     while dict in map(type, row.values.values()):
-        flat = {}
+        flat: dict[str, Any] = {}
         for name, value in row.values.items():
             flat |= {f"{name}.{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
         row = row._replace(values=flat)

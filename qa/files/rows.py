@@ -122,8 +122,8 @@ def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             yield cells
             continue
         for line in used:
-            quoting = csv.QUOTE_NONE if separator == "\t" or line.count('"') % 2 else csv.QUOTE_MINIMAL
-            yield from csv.reader([line], delimiter=separator, skipinitialspace=True, quoting=quoting)
+            literal = separator == "\t" or line.count('"') % 2
+            yield line.rstrip("\r\n").split(separator) if literal else next(csv.reader([line], delimiter=separator))
 
 
 def is_header(cells: Iterable[str]) -> bool:

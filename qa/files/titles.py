@@ -38,7 +38,9 @@ def titled(document: Document, metadata: str = "", header: str = "") -> Document
     opening = list(takewhile(lambda line: line[1] == "heading" or not CLOSED.search(line[0]), opening))
     headings = [text for text, kind in opening if kind == "heading"]
     own = "" if _PLACEHOLDER.fullmatch(metadata := one_line(metadata)) else metadata
-    nearby = " ".join([*(text for text, kind in opening if kind in ("heading", "paragraph")), header])
+    nearby = " ".join(
+        [*(text for text, kind in opening if kind in ("heading", "paragraph") and len(text) <= 60), header]
+    )
     title = title_of(document.origin.path, own or next(iter(headings), ""), nearby)
     return replace(document, origin=replace(document.origin, title=title))
 

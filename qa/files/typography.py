@@ -13,6 +13,7 @@ from qa.files.prose import Edit
 
 _TYPESET = re.compile(
     r"(?P<hyphen>(?<=[^\W_])[-\u2010][ \t]*+(?:\r\n?|\n)\s*+(?=[^\W_]))"
+    r"|(?P<dash>(?<=\S[–—/])[ \t]*+(?:\r\n?|\n)\s*+)"
     r"|(?P<space>\s{2,}|[\u1680\u2000-\u200a\u202f\u205f\u3000])"
     r"|(?P<unseen>\xad\s*[\r\n]\s*|\x1b\[[\d;]*[A-Za-z]|[\0-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]+)"
     r"|(?P<letter>[\ufb00-\ufb06\u2011]|[^\W\d_][\u0300-\u036f]{1,8})"
@@ -36,7 +37,7 @@ class Typography:
                     yield Edit(found.start() + self._is_compound(*found.span()), found.end())
                 case "space":
                     yield Edit(*found.span(), " ")
-                case "unseen":
+                case "unseen" | "dash":
                     yield Edit(*found.span())
                 case _:
                     yield Edit(*found.span(), unicodedata.normalize("NFKC", found[0]).replace("\u2010", "-"))
@@ -47,10 +48,10 @@ class Typography:
         second = re.split(r"[^\w-]", self.text[end : end + 40])[0]
         if not (first + second).isalpha() or (second[0].isupper() and not first.isupper()):
             return True
-        first, second = first.lower(), second.lower()
-        if f"{first}-{second}" in self._words:
+        if f"{first}-{second}".lower() in self._words:
             return True
-        if first + second in self._words or _is_word(first + second) or first in _PREFIXES or second in _SUFFIXES:
+        joined = first + second
+        if joined.lower() in self._words or _is_word(joined) or first.lower() in _PREFIXES or second in _SUFFIXES:
             return False
         return _is_word(f"{first}-{second}") or (_is_word(first) and _is_word(second))
 

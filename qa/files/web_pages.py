@@ -101,7 +101,7 @@ def _is_unread(element: HtmlElement) -> bool:
         and next(element.iterancestors("article", "main", "section", "blockquote"), None) is None
     ):
         return True
-    if element.tag == "a" and element.get("href", "").startswith("#") and _is_mark(element.text_content()):
+    if element.tag == "a" and element.get("href", "").startswith("#") and _is_mark(element):
         return True
     if element.tag in ("header", "aside", "sup") or _MENU.search(f"{element.get('class')} {element.get('id')}".lower()):
         linked = sum(len("".join(link.text_content().split())) for link in element.iter("a") if link.get("href"))
@@ -110,9 +110,11 @@ def _is_unread(element: HtmlElement) -> bool:
     return False
 
 
-def _is_mark(text: str) -> bool:
+def _is_mark(link: HtmlElement) -> bool:
     """Whether a link within the page is a footnote's mark, the way back from one, or a heading's anchor."""
-    return bool(re.fullmatch(r"\s*(\[\w{1,3}\]|[¶#^↑↩]\ufe0e?)\s*", text))
+    return link.find("sup") is not None or bool(
+        re.fullmatch(r"\[\w{1,3}\]|[¶#^↑↩]\ufe0e?", link.text_content().strip())
+    )
 
 
 def _is_bold_line(element: HtmlElement) -> bool:

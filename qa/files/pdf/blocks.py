@@ -62,9 +62,10 @@ def _lift_footnotes(groups: list[list[_Line]], line: _Line, size: float) -> None
     place = len(groups) - 1
     while place > 0 and groups[place][0].run.size < min(size, line.run.size) * 0.95:
         place -= 1
-    if groups and groups[place][0].page == groups[-1][-1].page and not CLOSED.search(groups[place][-1].run.text):
-        if _same_type(groups[place][-1].run, line.run):
-            groups.append(groups.pop(place))
+    above = groups[place] if groups else []
+    unfinished = above and _same_type(above[-1].run, line.run) and not CLOSED.search(above[-1].run.text)
+    if unfinished and above[0].page == groups[-1][-1].page:
+        groups.append(groups.pop(place))
 
 
 def _same_type(one: Run, other: Run) -> bool:

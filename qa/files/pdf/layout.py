@@ -24,7 +24,7 @@ def body_size(runs: Iterable[Run]) -> float:
 
 
 def without_margins(pages: list[list[Run]]) -> tuple[list[list[Run]], str]:
-    """The pages less their page numbers and running headers and footers, and the text of the first page's that had any."""
+    """The pages less their page numbers and running headers and footers, and the text of the first header."""
     size = body_size(run for page in pages for run in page)
     tops = [rows_of(page) for page in pages]
     seen = Counter(
@@ -74,8 +74,9 @@ def columns_of(runs: list[Run]) -> list[list[Run]]:
     if (gutter := _gutter(runs)) is None:
         return [runs] if runs else []
     columns: list[list[Run]] = []
-    for spanning, rows in groupby(rows_of(runs), key=lambda row: _spans(row, gutter)):
-        band = [run for row in rows for run in row]
+    rows = rows_of(runs)
+    for spanning, group in groupby(range(len(rows)), key=lambda place: _spans(rows, place, gutter)):
+        band = [run for place in group for run in rows[place]]
         if spanning:
             columns.append(band)
         else:
@@ -84,10 +85,18 @@ def columns_of(runs: list[Run]) -> list[list[Run]]:
     return columns
 
 
-def _spans(row: list[Run], gutter: float) -> bool:
-    """Whether a row crosses the gutter, as a line or as a table's short cells."""
-    cells = len(row) > 2 and row[0].left < gutter < row[-1].left and not any(map(_is_prose, row))
-    return cells or any(run.left < gutter < run.right for run in row)
+def _spans(rows: list[list[Run]], place: int, gutter: float) -> bool:
+    """Whether a row crosses the gutter, as a line or as one of a table's rows of short cells."""
+
+    def is_cells(row: list[Run]) -> bool:
+        return len(row) > 2 and row[0].left < gutter < row[-1].left and not any(map(_is_prose, row))
+
+    row = rows[place]
+    if is_cells(row) and sum(map(is_cells, rows[max(place - 1, 0) : place + 2])) > 1:
+        return True
+    # A line may stick out of its column, which it has if the next column has a line of its own.
+    beside = any(abs(run.left - gutter) < 4 for run in row)
+    return not beside and any(run.left < gutter < run.right - run.size for run in row)
 
 
 def _is_prose(run: Run) -> bool:
@@ -97,16 +106,16 @@ def _is_prose(run: Run) -> bool:
 def _gutter(runs: list[Run]) -> float | None:
     """Where a column of prose starts that has another beside it. A table's columns are narrower, or not both prose."""
     starts = Counter(round(run.left) for run in runs if _is_prose(run))
-    for start, count in sorted(starts.most_common(8)):
+    for start, count in starts.most_common(8):
         gutter = start - 2
         beside = [run for run in runs if abs(run.left - start) < 2]
         top, bottom = min(run.y for run in beside) - 1, max(run.y for run in beside) + 1
         level = [run for run in runs if top - run.size <= run.y <= bottom + run.size]
         left = [run for run in level if run.right < gutter]
         crossing = sum(run.left < gutter < run.right for run in level)
-        if left and crossing < count and all(median(map(_is_prose, side)) >= 0.5 for side in (left, beside)):
-            if not _is_grid(left, beside):
-                return gutter
+        prose = left and all(median(map(_is_prose, side)) >= 0.5 for side in (left, beside))
+        if prose and count > max(crossing, 1) and not _is_grid(left, beside):
+            return gutter
     return None
 
 

@@ -7,6 +7,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 import pypdfium2
@@ -15,6 +17,7 @@ from pypdfium2 import raw
 from qa.files.plain import MARKER
 
 _WORD = re.compile(r"[^\s\x02]+\x02?")  # PDFium writes a hyphen at the end of a line as \x02, and no line break.
+_MARK = re.compile(r"""(?:(?<=[.,;:!?)"”’])|(?<=[a-z]{3})|(?<=\d{4}))\d[\d,–]{0,8}$""")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|bx\d", re.IGNORECASE)
 _SYMBOL_BULLET = re.compile("^[\x7f-\x9f\uf000-\uf0ff]$")
 
@@ -35,13 +38,13 @@ def runs_of(page: pypdfium2.PdfPage) -> list[Run]:
     """The page's text, turned upright. What runs another way, such as a watermark, is left out."""
     words = list(_words(page.get_textpage()))
     upright = max(Counter(angle for angle, _ in words).items(), key=lambda count: count[1], default=(0, 0))[0]
-    runs: list[list[Run]] = []
+    lines: list[list[Run]] = []
     for word in (word for angle, word in words if abs(angle - upright) < 5):
-        if runs and _follows(runs[-1], word):
-            runs[-1].append(word)
+        if lines and _level(last := lines[-1][-1], word) and word.left > last.right - last.size:
+            lines[-1].append(word)
         else:
-            runs.append([word])
-    return [_joined(words) for words in runs]
+            lines.append([word])
+    return [run for line in lines for run in _split(line)]
 
 
 def rows_of(runs: list[Run]) -> list[list[Run]]:
@@ -59,10 +62,20 @@ def _level(one: Run, other: Run) -> bool:
     return abs(one.y - other.y) < 0.5 * max(one.size, other.size)
 
 
-def _follows(words: list[Run], word: Run) -> bool:
-    last = words[-1]
-    widest = 4 if len(words) == 1 and MARKER.match(f"{last.text} x") else 0.95
-    return _level(last, word) and -last.size < word.left - last.right < widest * max(last.size, word.size)
+def _split(words: list[Run]) -> list[Run]:
+    """Words that were written one after another, parted at the gaps that are wider than spaces."""
+    gaps = [(after.left - before.right) / max(before.size, after.size) for before, after in pairwise(words)]
+    usual = median_low(gaps or [0])
+    # Justified prose has its spaces stretched, all alike.
+    justified = sum(abs(gap - usual) < 0.03 for gap in gaps) > 1 and any(word.text.islower() for word in words)
+
+    def widest(place: int) -> float:
+        if place == 1 and MARKER.match(f"{words[0].text} x"):
+            return 4
+        return max(0.95, justified * usual * (4.5 if words[place - 1].text[-1] in ".:!?" else 1.5))
+
+    cuts = [place for place, gap in enumerate(gaps, 1) if gap > widest(place)]
+    return [_joined(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
 
 
 def _joined(words: list[Run]) -> Run:
@@ -88,6 +101,24 @@ def _words(page: pypdfium2.PdfTextPage) -> Iterator[tuple[int, Run]]:
         left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
         right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
         size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
-        spelled = word[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x02", "-")
+        spelled = (
+            _without_marks(handle, word)
+            .encode("utf-16", "surrogatepass")
+            .decode("utf-16", "replace")
+            .replace("\x02", "-")
+        )
         run = Run(_SYMBOL_BULLET.sub("•", spelled), left, right, baseline, size or 1, bool(_BOLD.search(font.value)))
         yield round(math.degrees(angle)), run
+
+
+def _without_marks(handle: object, word: re.Match[str]) -> str:
+    """A word less the raised number of a footnote, which would make "1998." read "1998.2". The 2 of "m2" stays."""
+
+    def size(place: int) -> float:
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(handle, word.start() + place, matrix)
+        return raw.FPDFText_GetFontSize(handle, word.start() + place) * math.hypot(matrix.c, matrix.d)
+
+    if (digits := _MARK.search(word[0])) and size(len(word[0]) - 1) < 0.9 * size(0):
+        return word[0][: next(place for place in range(digits.start(), digits.end()) if size(place) < 0.9 * size(0))]
+    return word[0]
