@@ -30,8 +30,9 @@ def fit(choices: Sequence[Choice], features: Sequence[str], units: int, decay: f
     """
     choices = [choice for choice in choices if len(choice.right) and (abstains or any(choice.right))]
     x = np.concatenate([np.column_stack([choice.columns[name] for name in features]) for choice in choices])
-    mean, spread = x.mean(axis=0), np.where(x.std(axis=0) > 1e-6, x.std(axis=0), 1)
-    x = ((x - mean) / spread).astype(np.float32)
+    mean, spread = np.nanmean(x, axis=0), np.nanstd(x, axis=0)
+    spread[spread < 1e-6] = 1
+    x = np.nan_to_num((x - mean) / spread).astype(np.float32)
     right = np.concatenate([choice.right for choice in choices])
     sizes = np.array([len(choice.right) for choice in choices])
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)

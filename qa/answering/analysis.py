@@ -7,10 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from coref.errors import choose
 from qa.answering.citing import Found
 from qa.answering.excerpts import Excerpt, Sentence
 from qa.answering.results import ShownPredication
+from qa.answering.scorer import Scorer
 from qa.answering.settings import Settings
 from qa.answering.windows import Window, Windows
 from qa.semantics.binding import Binder
@@ -36,6 +39,7 @@ class Analysis:
         self.excerpt = window.excerpt
         self._strategy = strategy
         self._matcher = matcher
+        self._scores: dict[int, np.ndarray] = {}
 
     @cached_property
     def enriched(self) -> Enriched:
@@ -57,8 +61,12 @@ class Analysis:
     @cached_property
     def filler_features(self) -> dict[str, list[float]]:
         """A column for each feature, with a row for each of `fillers`."""
-        rows = list(map(Binder(self.match, self.window.target).describe, self.fillers))
-        return {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
+        return columns(list(map(Binder(self.match, self.window.target).describe, self.fillers)))
+
+    def binding_scores(self, scorer: Scorer) -> np.ndarray:
+        if id(scorer) not in self._scores:
+            self._scores[id(scorer)] = scorer(self.filler_features) if self.fillers else np.zeros(0)
+        return self._scores[id(scorer)]
 
     def found(self, first: int, last: int) -> Found:
         """A run of the window's tokens, as an answer on this sentence's evidence."""
@@ -95,6 +103,10 @@ class Analysis:
         asked = self._matcher.question.graph
         matches = {pair.variable: variable_name(asked, variable) for variable, pair in self.match.pairs.items()}
         return show_graph(self.enriched.graph, matches)
+
+
+def columns(rows: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
+    return {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
 
 
 def show_graph(graph: DiGraph, matches: Mapping[int, str] | None = None) -> tuple[ShownPredication, ...]:

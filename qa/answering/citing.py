@@ -38,6 +38,15 @@ class Found:
     def text(self) -> str:
         return self.excerpt.text[self.start : self.end]
 
+    def seen_in(self, other: Excerpt, links: Sequence[Link] = ()) -> Found | None:
+        """The same stretch on the evidence of another excerpt's target, if that excerpt has it."""
+        number = self.excerpt.number_at(self.start)
+        for sentence, start in zip(other.sentences, other.starts, strict=False):
+            shift = start - self.excerpt.starts[number]
+            if sentence.place == self.excerpt.sentences[number].place and self.end + shift <= len(other.text):
+                return Found(other, self.start + shift, self.end + shift, other.target, links)
+        return None
+
 
 def group(found: Iterable[Found]) -> list[list[Found]]:
     """The places of each distinct answer, in the order given."""

@@ -28,13 +28,18 @@ class Scorer:
     bias: np.ndarray
 
     def __call__(self, columns: Mapping[str, ArrayLike]) -> np.ndarray:
-        x = (np.column_stack([columns[name] for name in self.features]) - self.mean) / self.spread
+        """A score for each row. NaN stands for a feature that was not worked out, and counts as its mean."""
+        x = np.nan_to_num((np.column_stack([columns[name] for name in self.features]) - self.mean) / self.spread)
         return x @ self.linear + np.tanh(x @ self.hidden + self.hidden_bias) @ self.output + self.bias
 
 
 @cache
 def load_scorer(name: str) -> Scorer:
-    stored = json.loads((WEIGHTS / f"{name}.json").read_bytes())
+    return read_scorer(WEIGHTS / f"{name}.json")
+
+
+def read_scorer(path: Path) -> Scorer:
+    stored = json.loads(path.read_bytes())
     return Scorer(stored.pop("features"), **{field: np.array(value) for field, value in stored.items()})
 
 

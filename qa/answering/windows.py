@@ -102,7 +102,7 @@ class Windows:
             if resolver is None or resolver == INDEXED:
                 links = _ready_links(excerpt) if resolver else []
             else:
-                links = list(_resolver(resolver, size).resolve(doc))
+                links = list(shared_resolver(resolver, size).resolve(doc))
             self._windows[key] = Window(excerpt, doc, links)
         return self._windows[key]
 
@@ -130,7 +130,7 @@ def _join(docs: Sequence[Doc]) -> Doc:
 
 
 @cache
-def _resolver(name: str, size: int) -> Resolver:
+def shared_resolver(name: str, size: int) -> Resolver:
     return load_resolver(name, window=size, encoder=load_encoder)
 
 

@@ -15,6 +15,7 @@ from coref.errors import AnaphoraError
 from coref.resolvers import RESOLVERS
 from qa.answering.results import Result
 from qa.answering.settings import PRESETS, Settings, check_question
+from qa.interfaces.indexing import warn_skipped
 from qa.interfaces.showing import show
 from qa.interfaces.terminal import DEFAULT_INDEX, JsonOption, print_json, printable, progress, warn
 from qa.semantics.strategies import STRATEGIES
@@ -51,7 +52,9 @@ def open_index(index: str | None, docs: Path | None) -> Index:
     if index is not None:
         raise AnaphoraError("Give --index or --docs, not both.")
     with progress("Indexing") as advance:
-        return Index.of_docs(docs, progress=advance)
+        opened = Index.of_docs(docs, progress=advance)
+    warn_skipped(opened.info().skipped)
+    return opened
 
 
 def ask(

@@ -15,7 +15,6 @@ from coref.cache import cache_folder, cached
 from coref.errors import AnaphoraError
 
 ADAPTERS = Path(__file__).with_name("adapters")
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
 GRAPH_VERSION = 1
 """Raise it when `graph.py` changes, so that cached graphs are built again."""
 
@@ -26,6 +25,7 @@ class Model:
     revision: str
     head: Literal["score", "span", "states"]
     adapter: Path | None = None
+    quantised: bool = True
 
     @property
     def name(self) -> str:
@@ -37,45 +37,52 @@ SMALL_READER = Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850
 LARGE_READER = Model("deepset/roberta-base-squad2", "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4", "span")
 
 
-def source_folder(model: Model) -> Path:
-    """Where the checkpoint is: a folder that the user filled, else the Hugging Face cache, which fetches it once."""
+def source_file(model: Model, name: str) -> Path:
+    """One of a checkpoint's files: from a folder that the user filled, else through the Hugging Face cache."""
+    if name == "tokenizer.json" and model.repository == LARGE_READER.repository:
+        model = SMALL_READER  # The two have one vocabulary, and only this one comes with it as one file.
     by_hand = cache_folder() / "sources" / model.name
-    if all((by_hand / name).is_file() for name in FILES):
-        return by_hand
+    if (by_hand / name).is_file():
+        return by_hand / name
     from huggingface_hub import hf_hub_download
 
     try:
-        paths = [hf_hub_download(model.repository, name, revision=model.revision) for name in FILES]
+        return Path(hf_hub_download(model.repository, name, revision=model.revision))
     except Exception as error:  # The hub's errors and its HTTP client's share no base class.
         raise AnaphoraError(
-            f"Cannot fetch {model.repository} ({type(error).__name__}). Connect once, or put {', '.join(FILES)} "
-            f"from https://huggingface.co/{model.repository} in {by_hand}."
+            f"Cannot fetch {model.repository} ({type(error).__name__}). Connect once, or put the .json and "
+            f".safetensors files of https://huggingface.co/{model.repository} in {by_hand}."
         ) from error
-    return Path(paths[0]).parent
 
 
-def converted(model: Model, quantised: bool) -> Path:
+def source_folder(model: Model) -> Path:
+    """Where the checkpoint is, for `transformers` to load."""
+    source_file(model, "config.json")
+    source_file(model, "tokenizer.json")
+    return source_file(model, "model.safetensors").parent
+
+
+def converted(model: Model) -> Path:
     """A folder with the model's `model.onnx`, `config.json` and `tokenizer.json`."""
 
     def build(folder: Path) -> None:
         from qa.neural.graph import write_graph
 
-        source = source_folder(model)
-        for name in FILES[:2]:
-            shutil.copyfile(source / name, folder / name)
-        config = json.loads((source / "config.json").read_bytes())
-        write_graph(_weights(source, model.adapter), config, model.head, quantised, folder / "model.onnx")
+        for name in ("config.json", "tokenizer.json"):
+            shutil.copyfile(source_file(model, name), folder / name)
+        config = json.loads((folder / "config.json").read_bytes())
+        write_graph(_weights(model), config, model.head, model.quantised, folder / "model.onnx")
 
     recipe = zlib.crc32(
         f"{GRAPH_VERSION} {model.revision}".encode() + (model.adapter.read_bytes() if model.adapter else b"")
     )
-    return cached(f"{model.name}-{model.head}-{'int8' if quantised else 'float32'}-{recipe:08x}", build)
+    return cached(f"{model.name}-{model.head}-{'int8' if model.quantised else 'float32'}-{recipe:08x}", build)
 
 
-def _weights(source: Path, adapter: Path | None) -> dict[str, np.ndarray]:
+def _weights(model: Model) -> dict[str, np.ndarray]:
     from safetensors.numpy import load_file
 
-    found = load_file(source / "model.safetensors")
+    found, adapter = load_file(source_file(model, "model.safetensors")), model.adapter
     weights = {name.removeprefix("bert.").removeprefix("roberta."): value for name, value in found.items()}
     factors = {name: value.astype(np.float32) for name, value in load_file(adapter).items()} if adapter else {}
     for layer in {name.rpartition(".")[0] for name in factors}:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -22,9 +23,9 @@ GPU = "CUDAExecutionProvider"
 
 
 class Transformer:
-    def __init__(self, model: Model, quantised: bool) -> None:
+    def __init__(self, model: Model) -> None:
         on_gpu = GPU in onnxruntime.get_available_providers()
-        folder = converted(model, quantised and not on_gpu)  # The int8 operators run on the CPU alone.
+        folder = converted(replace(model, quantised=False) if on_gpu else model)  # The int8 operators are CPU only.
         config = json.loads((folder / "config.json").read_bytes())
         self._first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
         self.tokenizer = load_tokenizer(folder)
@@ -55,5 +56,5 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 
 
 @cache
-def start_loading(model: Model, quantised: bool = True) -> Future[Transformer]:
-    return WORKERS.submit(Transformer, model, quantised)
+def start_loading(model: Model) -> Future[Transformer]:
+    return WORKERS.submit(Transformer, model)

@@ -1,0 +1,161 @@
+"""Weighing all the evidence for each answer: retrieval, ranker, reader, graph match and agreement between passages."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from qa.answering.analysis import SPAN_FEATURES, Analysis
+from qa.answering.citing import Found, answer_key
+from qa.answering.ranking import Ranked
+from qa.answering.retrieve import ASKS
+from qa.answering.scorer import load_scorer, log_softmax
+from qa.store.terms import terms
+
+LEXICAL = (
+    "sentence_cover",
+    "titled_cover",
+    "window_cover",
+    "passage_cover",
+    "passage_share_behind",
+    "passage_pairs",
+    "passage_terms_held",
+    "title_cover",
+    "title_asked",
+    "has_title",
+    "question_length",
+)
+MATCHED = (
+    "predicates",
+    "merged",
+    "names_missing",
+    "largest_gap",
+    "roles",
+    "connections",
+    "main_predicate",
+    "open_role",
+)
+CONTRADICTED = -6.0
+"""What is added to the log odds of an answer whose sentence denies, or turns round, what was asked."""
+
+_DATE = re.compile(r"\b[12]\d{3}|centur|\b(BC|AD|Jan|Feb|Mar|Apr|May|June|July|Aug|Sep|Oct|Nov|Dec)")
+_NUMBER = re.compile(r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|half|hundred)|teen|ty\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A span that the reader saw in one frame."""
+
+    found: Found
+    logit: float
+    frame_logit: float
+    """Of all the frame's spans together."""
+    target: Ranked
+    """The sentence that the frame was made for."""
+    evidence: Ranked | None
+    """The sentence that the span answers through, if that was ranked."""
+    analysis: Analysis | None
+    """Of that sentence, if it was parsed."""
+
+    @property
+    def strength(self) -> float:
+        return self.logit + self.target.score
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """One distinct answer."""
+
+    sightings: list[Sighting]
+    """Best first."""
+    features: dict[str, float]
+    confidence: float = 0.0
+
+
+def describe_sentence(ranked: Ranked, analysis: Analysis | None) -> dict[str, float]:
+    matched = analysis.match.features if analysis else {}
+    return {
+        "ranker": ranked.logit,
+        "ranked": ranked.score,
+        "retrieved": ranked.candidate.score,
+        **{name: ranked.candidate.features[name] for name in LEXICAL},
+        **{f"match_{name}": matched.get(name, math.nan) for name in MATCHED},
+    }
+
+
+def propose(question: str, sightings: Sequence[Sighting], matches: bool) -> list[Proposal]:
+    """The distinct answers, each with its features, in no telling order."""
+    groups: dict[str, list[Sighting]] = {}
+    for sighting in sorted(sightings, key=lambda one: -one.strength):
+        groups.setdefault(answer_key(sighting.found.text), []).append(sighting)
+    if not groups:
+        return []
+    pooled = log_softmax(np.array([np.logaddexp.reduce([one.strength for one in same]) for same in groups.values()]))
+    words = [set(key.split()) for key in groups]
+    akin = np.array([[ours <= theirs or theirs <= ours for theirs in words] for ours in words]) @ np.exp(pooled)
+    asked, asks = set(terms(question)), {name: bool(pattern.search(question)) for name, pattern in ASKS.items()}
+    return [
+        Proposal(same, {**_describe(same, matches), **_shape(same[0].found.text, asked, asks), "pooled": p, "akin": a})
+        for same, p, a in zip(groups.values(), pooled.tolist(), akin.tolist(), strict=True)
+    ]
+
+
+def _describe(same: Sequence[Sighting], matches: bool) -> dict[str, float]:
+    best = same[0]
+    analysis = best.analysis if matches else None
+    return {
+        **describe_sentence(best.target, analysis),
+        **(analysis.check(best.found) if analysis else dict.fromkeys(SPAN_FEATURES, math.nan)),
+        "reader": best.logit,
+        "reader_share": best.logit - best.frame_logit,
+        "reader_probability": math.exp(best.logit - np.logaddexp(best.frame_logit, 0)),
+        "frame": best.frame_logit,
+        "frames": len({one.target for one in same}),
+        "evidence_ranked": best.evidence.score if best.evidence else -8.0,
+        "evidence_ranker": best.evidence.logit if best.evidence else math.nan,
+        "in_target": best.evidence is best.target,
+    }
+
+
+def _shape(text: str, asked: set[str], asks: Mapping[str, bool]) -> dict[str, float]:
+    own, words = terms(text), text.split()
+    is_name = sum(word[0].isupper() for word in words) / len(words)
+    return {
+        "words": math.log(len(words)),
+        "long": len(text) > 50,
+        "echo": sum(term in asked for term in own) / len(own) if own else 1.0,
+        "only_echo": asked.issuperset(own),
+        "broken": text.count("(") != text.count(")") or not (text[0].isalnum() or text[0] in '$£€"“'),
+        "listed": "," in text or " and " in text,
+        "name_fits": is_name - 0.5 if asks["asks_who"] or asks["asks_where"] else 0.0,
+        "date_fits": bool(_DATE.search(text)) - 0.5 if asks["asks_when"] else 0.0,
+        "number_fits": bool(_NUMBER.search(text)) - 0.5 if asks["asks_amount"] else 0.0,
+    }
+
+
+def fuse(proposals: Sequence[Proposal], weights: str) -> list[Proposal]:
+    """The proposals in order. The first one's confidence is calibrated, and the others' are in proportion to it."""
+    if not proposals:
+        return []
+    penalties = np.array([CONTRADICTED * (proposal.features["span_barred"] == 1) for proposal in proposals])
+    shares = log_softmax(load_scorer(f"{weights}-fusion")(columns([one.features for one in proposals])) + penalties)
+    order = np.argsort(-shares, kind="stable")
+    # Sources that disagree are no reason to doubt that each says what it says, so a rival's pull is bounded.
+    first = {**proposals[order[0]].features, "share": max(math.exp(shares[order[0]]), 0.5)}
+    confidence = probability(f"{weights}-confidence", first, penalties[order[0]])
+    return [
+        Proposal(proposals[n].sightings, first if n == order[0] else proposals[n].features, confidence * math.exp(gap))
+        for n, gap in zip(order, shares[order] - shares.max(), strict=True)
+    ]
+
+
+def probability(scorer: str, features: Mapping[str, float], shift: float = 0.0) -> float:
+    return 1 / (1 + math.exp(-load_scorer(scorer)(columns([features]))[0] - shift))
+
+
+def columns(rows: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
+    return {name: [row[name] for row in rows] for name in rows[0]}

@@ -1,0 +1,132 @@
+"""The `paper` preset: sentences are ranked by their match, and the phrase bound to the open variable is the answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from coref.errors import AnaphoraError
+from qa.answering.analysis import Analysis, Analyst, columns
+from qa.answering.citing import Found, answer_key, make_answer
+from qa.answering.results import Answer
+from qa.answering.retrieve import Candidate
+from qa.answering.scorer import WEIGHTS, Scorer, log_softmax, read_scorer
+from qa.answering.settings import Settings
+from qa.semantics.phrases import Filler
+
+CANDIDATES = 20
+BINDINGS = 5
+"""How many of a sentence's phrases can become answers."""
+CITED = 0.1
+"""How likely another place must be, beside an answer's best one, to be cited."""
+NO_BINDING = -8.0
+SHIPPED = WEIGHTS / "matcher"
+
+
+class Weights(NamedTuple):
+    binding: Scorer
+    sentence: Scorer
+    confidence: Scorer
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    candidate: Candidate
+    analysis: Analysis
+    score: float
+    """The log of the probability that this is the candidate that answers."""
+
+
+class Proposal(NamedTuple):
+    """One distinct answer."""
+
+    places: list[Found]
+    features: dict[str, float]
+
+
+def answer_by_match(
+    analyst: Analyst, candidates: Sequence[Candidate], settings: Settings
+) -> tuple[list[Ranked], list[Answer]]:
+    """The candidates in their new order, and the best answers."""
+    candidates = candidates[:CANDIDATES]
+    analyses = analyst.analyse([candidate.sentence for candidate in candidates], settings)
+    weights = load_weights(settings.weights, settings.features)
+    ranking = rank(candidates, analyses, weights.sentence, weights.binding)
+    proposals = propose(ranking, weights.binding)[: settings.top]
+    if not proposals:
+        return ranking, []
+    odds = weights.confidence(columns([proposal.features for proposal in proposals]))
+    confidences = np.minimum.accumulate(1 / (1 + np.exp(-odds))).tolist()
+    return ranking, [make_answer(one.places, sure) for one, sure in zip(proposals, confidences, strict=True)]
+
+
+@cache
+def load_weights(folder: str | None, features: str) -> Weights:
+    """Those in a folder that `qa train matcher` wrote, or the shipped ones."""
+    source = (Path(folder) if folder else SHIPPED) / features
+    try:
+        return Weights(*(read_scorer(source / f"{name}.json") for name in Weights._fields))
+    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise AnaphoraError(f"Cannot read weights from {source} ({error}). Write them with qa train matcher.") from error
+
+
+def describe(candidate: Candidate, analysis: Analysis, binding: Scorer) -> dict[str, float]:
+    """What a sentence is ranked by: its match, its best binding, and how it was retrieved."""
+    best = analysis.binding_scores(binding).max(initial=NO_BINDING)
+    return {**analysis.match.features, "binding": best, **candidate.features, "retrieval": candidate.score}
+
+
+def rank(candidates: Sequence[Candidate], analyses: Sequence[Analysis], sentence: Scorer, binding: Scorer) -> list[Ranked]:
+    if not candidates:
+        return []
+    scores = sentence(columns([describe(*pair, binding) for pair in zip(candidates, analyses, strict=True)]))
+    # A score of 0 stands for "none of these", so the only sentence of a collection is not sure to answer.
+    shares = log_softmax(np.append(scores, 0))[:-1].tolist()
+    return sorted(map(Ranked, candidates, analyses, shares), key=lambda ranked: -ranked.score)
+
+
+def bindings(analysis: Analysis, binding: Scorer) -> list[tuple[Found, float]]:
+    """The values of the open variable, best first, each with its probability and that of the phrases it overlaps."""
+    if not analysis.fillers:
+        return []
+    shares = np.exp(log_softmax(analysis.binding_scores(binding)))
+    kept: dict[Filler, float] = {}
+    for number in np.argsort(-shares, kind="stable"):
+        filler = analysis.fillers[number]
+        rival = next((other for other in kept if other.start < filler.end and filler.start < other.end), filler)
+        kept[rival] = kept.get(rival, 0) + shares[number]
+    best = sorted(kept.items(), key=lambda pair: -pair[1])[:BINDINGS]
+    return [(analysis.found(filler.start, filler.end), float(share)) for filler, share in best]
+
+
+def propose(ranking: Sequence[Ranked], binding: Scorer) -> list[Proposal]:
+    """The distinct answers, best first. One that several sentences give has the sum of their probabilities."""
+    offers = [
+        (np.exp(ranked.score) * share, found, ranked)
+        for ranked in ranking
+        for found, share in (
+            bindings(ranked.analysis, binding)
+            if ranked.analysis.match.question.kind == "factoid"
+            else [(ranked.analysis.clause(), 1.0)]
+        )
+    ]
+    groups: dict[str, list[tuple[float, Found, Ranked]]] = {}
+    for offer in sorted(offers, key=lambda offer: -offer[0]):
+        groups.setdefault(answer_key(offer[1].text), []).append(offer)
+    proposals = []
+    for group in groups.values():
+        best, found, ranked = group[0]
+        features = {
+            "probability": float(np.log(sum(share for share, _, _ in group) + 1e-9)),
+            "sentence_probability": ranked.score,
+            **ranked.analysis.match.features,
+            **ranked.analysis.check(found),
+            **ranked.candidate.features,
+        }
+        proposals.append(Proposal([place for share, place, _ in group if share >= best * CITED], features))
+    return sorted(proposals, key=lambda proposal: -proposal.features["probability"])
