@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import platform
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from hashlib import sha256
 from importlib.metadata import version
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from qa.answering.pipeline import Inquiry, warm_up
 
 from coref.errors import AnaphoraError
 from coref.parser import MODEL, load_parser
@@ -23,6 +22,7 @@ from eval.reference import Reference
 from eval.responses import Response, submit
 from eval.runs import Outcome, Run
 from eval.systems import GOLD, System
+from qa.answering.pipeline import Inquiry, warm_up
 from qa.answering.retrieve import find_sentences
 from qa.answering.scorer import WEIGHTS
 from qa.answering.windows import INDEXED
@@ -82,7 +82,7 @@ def _ask(
     question: Question, systems: Sequence[System], snapshots: Sequence[Snapshot], within: str | None
 ) -> list[Outcome]:
     inquiry = cache(lambda snapshot: Inquiry(snapshot, question.text, within))
-    by_bm25 = cache(lambda snapshot: _bm25_order(snapshot, question.text, within))
+    by_bm25: Callable[[Snapshot], list[Response]] = cache(lambda snapshot: _bm25_order(snapshot, question.text, within))
     answers = cache(question.is_answered_by)
     outcomes = []
     for system, snapshot in zip(systems, snapshots, strict=True):

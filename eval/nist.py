@@ -65,7 +65,8 @@ def topics(path: FilePath, text: str) -> Iterator[Question]:
 
 def read_patterns(path: FilePath) -> tuple[dict[str, list[Pattern]], dict[str, list[str]]]:
     """Each question's patterns, and the supporting documents that the files of 2003 on list after them."""
-    patterns, docs = defaultdict(list), defaultdict(list)
+    patterns: dict[str, list[Pattern]] = defaultdict(list)
+    docs: dict[str, list[str]] = defaultdict(list)
     for line in lines_of(path):
         name, rest = line.fields("question pattern")
         docs[name] += map(str.strip, _AQUAINT_DOCUMENT.findall(rest))

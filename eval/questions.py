@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from json import JSONDecodeError
 from typing import Any
 
 from coref.errors import AnaphoraError
@@ -26,6 +26,8 @@ PATTERNS = "patterns", "pattern"
 DOCS = "doc", "docs", "doc_id", "doc_ids", "docno"
 LEVELS = "data", "paragraphs", "qas", "questions"
 """The lists in which SQuAD and its like nest their questions."""
+
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 
 
 def read_questions(path: FilePath, patterns: FilePath | None = None, qrels: FilePath | None = None) -> list[Question]:
@@ -81,12 +83,15 @@ def _table(path: FilePath) -> Iterator[tuple[str, Row]]:
 
 
 def _cell(column: str, text: str) -> Any:
-    """Several values stand in one cell as a list, written as JSON or by pandas, or with `|` between them."""
-    if text.startswith(('["', "['", "[]")):
-        for parse in json.loads, ast.literal_eval:
-            with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-                return parse(text)
-    return text.split("|") if named([column], ANSWERS + DOCS) else text
+    """Several values stand in one cell as a list, as JSON, Python or NumPy writes it, or with `|` between them."""
+    plain = named([column], ANSWERS + DOCS)
+    if text.startswith("[" if plain else ('["', "['", "[]")):
+        with suppress(ValueError):
+            return parse_json(text)
+        with suppress(ValueError, SyntaxError):
+            if not _QUOTED.sub("", text).strip("[], \n"):
+                return list(map(ast.literal_eval, _QUOTED.findall(text)))
+    return text.split("|") if plain else text
 
 
 def _json(path: FilePath, text: str) -> Iterator[tuple[str, Row]]:
@@ -94,7 +99,7 @@ def _json(path: FilePath, text: str) -> Iterator[tuple[str, Row]]:
         whole = parse_json(text)
     except ValueError as error:
         rows = list(json_rows(text.split("\n")))
-        if isinstance(error, json.JSONDecodeError) and suffix_of(path) == ".json" and rows and rows[0].fault:
+        if isinstance(error, JSONDecodeError) and suffix_of(path) == ".json" and rows and rows[0].fault:
             rows = [Row(error.lineno, {}, f"is not valid JSON ({error.msg})")]
         return ((nist.place(path, row.number), row) for row in rows)
     return _nested(path, whole, "")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Literal
@@ -31,7 +30,7 @@ class Response:
         return self.key, self.sentence_start
 
 
-Submission = dict[Kind, Sequence[Response]]
+Submission = dict[Kind, list[Response]]
 
 
 def submit(result: Result) -> Submission:
@@ -50,7 +49,8 @@ def snippet(answer: Answer, limit: int) -> str:
     start, end = answer.start - answer.sentence_start, answer.end - answer.sentence_start
     inside = start >= 0 and end <= len(answer.sentence)
     before, after = (answer.sentence[:start], answer.sentence[end:]) if inside else ("", f" {answer.sentence}")
-    text = " ".join(answer.text.split()).encode()[:limit].decode(errors="ignore")
+    if size(text := _spaced(answer.text)) > limit:
+        return text.encode()[:limit].decode(errors="ignore")
     left, right = re.findall(r"\S+ ?", _spaced(before))[::-1], re.findall(r" ?\S+", _spaced(after))
     while left or right:
         if left:

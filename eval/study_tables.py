@@ -73,14 +73,14 @@ def _strategies(comparisons: Mapping[str, Comparison], preset: str, measure: str
             row.insert(1, f"{TABLE_6[run.name]:.3f}" if run.name in TABLE_6 else "")
     if measure == "sentence_mrr":
         rows.insert(0, ["BM25's order", *(f"{one.baseline.mean('bm25_mrr'):.3f}" for one in tested)])
-    note = f"† differs from baseline with p < {SIGNIFICANT}, and ‡ with p < 0.01, corrected within the column."
+    note = f"* differs from baseline with p < {SIGNIFICANT}, and ** with p < 0.01, corrected within the column."
     return Table(f"Table 6, preset {preset}: {MEASURES[measure].title}", header, rows, note)
 
 
 def _starred(comparison: Comparison, number: int) -> str:
     run = comparison.runs[number]
     p = 1 if run is comparison.baseline else comparison.contrasts[run.name].p
-    return f"{run.mean(comparison.measure):.3f}{'‡' if p < 0.01 else '†' if p < SIGNIFICANT else ''}"
+    return f"{run.mean(comparison.measure):.3f}{'**' if p < 0.01 else '*' if p < SIGNIFICANT else ''}"
 
 
 def _architectures(study: Study) -> Table:
