@@ -1,0 +1,1 @@
+"""Evaluating, tuning and training the resolvers of `coref`."""
