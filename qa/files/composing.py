@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from qa.files.documents import Block, BlockKind, Document, Origin
 from qa.files.prose import Prose
+from qa.files.tables import row_edits
 from qa.files.titles import titled
 from qa.files.typography import Typography
 
@@ -38,5 +39,7 @@ def compose(path: str, parts: Iterable[Part], title: str = "", header: str = "",
             blocks.append(Block(length, length + len(text), part.kind))
             length += len(text) + len(_BETWEEN)
         source += len(part.text) + len(_BETWEEN)
-    pages = tuple(page_starts) if paged else ()
-    return titled(Document(Origin(path, path), _BETWEEN.join(texts), tuple(blocks), page_starts=pages), title, header)
+    text = _BETWEEN.join(texts)
+    rows = [edit for start, end, kind in blocks if kind == "row" for edit in row_edits(text[start:end], start)]
+    document = Document(Origin(path, path), text, tuple(blocks), tuple(rows), tuple(page_starts) if paged else ())
+    return titled(document, title, header)

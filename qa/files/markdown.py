@@ -14,7 +14,7 @@ from pyromark import Options
 from qa.files import tables
 from qa.files.documents import Block, BlockKind, Document, Fields, Origin
 from qa.files.opening import read_text
-from qa.files.plain import wraps_of
+from qa.files.wraps import wraps_of
 from qa.files.prose import Edit
 from qa.files.titles import titled
 
@@ -142,7 +142,7 @@ class _Reader:
         pieces: list[Edit] = []
         for column, cell in zip(self.columns, cells, strict=False):
             if _reading(cell):
-                before = tables.BETWEEN_CELLS * bool(pieces) + tables.label(column)
+                before = tables.lead_in(column, first=not pieces)
                 pieces += [Edit(pieces[-1].end if pieces else start, cell[0].start, before), *cell]
         if pieces:
             end = max(start + len(self.text[start:end].rstrip()), pieces[-1].end)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from qa.files.documents import Block, BlockKind, Document, Passage, line_breaks
@@ -74,14 +75,18 @@ def _runs(document: Document, block: Block) -> Iterator[_Run]:
             yield from _runs(document, Block(start, edit.start, kind))
             start = edit.end
     spans = _sentences(Prose.of(document.text[start:end], start, edits), kind)
-    count = -((start - end) // PASSAGE_CHARACTERS)
-    first = 0
-    for part in range(1, count + 1):
-        goal = start + (end - start) * part / count
-        last = bisect_right(spans, 2 * goal, first, key=sum) if part < count else len(spans)
-        if last > first:
-            yield _Run(spans[first:last], kind, edits and edits_within(edits, spans[first][0], spans[last - 1][1]))
-        first = last
+    count = math.ceil((end - start) / PASSAGE_CHARACTERS)
+    for run in _evenly(spans, count) if count > 1 else (spans,):
+        if run:
+            yield _Run(run, kind, edits and edits_within(edits, run[0][0], run[-1][1]))
+
+
+def _evenly(spans: list[Span], count: int) -> list[list[Span]]:
+    """Sentences dealt into stretches of equal length, each by where its middle lies."""
+    if not spans:
+        return []
+    start, length = spans[0][0], spans[-1][1] - spans[0][0]
+    return [list(run) for _, run in groupby(spans, key=lambda span: (sum(span) / 2 - start) * count // length)]
 
 
 def _sentences(prose: Prose, kind: BlockKind) -> list[Span]:

@@ -14,7 +14,7 @@ from qa.files.documents import Block, Document, Fields, Origin
 from qa.files.faults import PartlyRead, UnreadableFile
 from qa.files.opening import read_lines, read_text
 from qa.files.rows import Row, json_row, json_rows, named, parse_json, table_rows
-from qa.files.tables import word_row
+from qa.files.tables import row_edits, word_row
 from qa.files.titles import one_line, title_of
 
 TEXT_NAMES = ("text", "content", "contents", "body", "body_text", "full_text", "page_content", "passage", "paragraph")
@@ -136,7 +136,7 @@ class _Layout:
             return plain.document(Origin(id, self.path, one_line(value(self.title)), row.number), value(self.text))
         text = word_row((_as_text(name), value(name)) for name in row.values)
         blocks = [Block(0, len(text), "row")] if text else []
-        return Document.of(Origin(id, self.path, title_of(self.path), row.number), text, blocks)
+        return Document.of(Origin(id, self.path, title_of(self.path), row.number), text, blocks, list(row_edits(text)))
 
 
 def _flat(row: Row) -> Row:

@@ -17,6 +17,7 @@ CLOSED = re.compile(r"""[.!?…]["'”’»)\]*_]*(?: ?\[[\w ]+\]|:[\d,–]+)*$"
 
 _WINDOW = 20 * LONGEST
 _TITLES = tuple(f"{title}. " for title in ("Dr", "Mr", "Mrs", "Ms", "Prof", "Ft", "Mt", "vs"))
+_TITLE_ENDS = {title[-4:] for title in _TITLES}
 _BEFORE_NUMBER = re.compile(r"\b(?:approx|ca|ch|chap|eq|est|ext|max|min|op|para|ref|tab|tel|vols?)\.$", re.IGNORECASE)
 _ASIDE = re.compile(r"\W*(?:\[[\w ]*\]\W*)*|\([^()]{1,20}\)\W*")
 _GLUED = re.compile(r"(?:^|\s)[^\s./@\\]{2,}[.!?]\W?\n[\"“]?[A-Z][a-z]*[\s,'’]")
@@ -28,18 +29,17 @@ Span = tuple[int, int]
 def sentence_spans(text: str, base: int = 0) -> list[Span]:
     """The offsets of the sentences in a text without line breaks, counted from `base`."""
     spans: list[Span] = []
-    previous, start, overlong = "", base, False
+    previous, end, overlong = "", base, False
     for piece in _pieces(text):
-        if sentence := piece.strip():
-            first = start if piece[0] == sentence[0] else start + piece.index(sentence[0])
-            usual = previous.endswith(". ") and sentence[0].isupper() and not previous.endswith(_TITLES)
-            if spans and not usual and _carries_on(previous, piece):
-                first = spans.pop()[0]
-            end = start + len(piece.rstrip())
-            spans.append((first, end))
-            overlong = overlong or end - first > LONGEST
-            previous = piece
-        start += len(piece)
+        start, end = end, end + len(piece)
+        # Nearly every piece is plainly a new sentence, and is spared the closer look.
+        if not (previous.endswith(". ") and piece[:1].isupper() and previous[-4:] not in _TITLE_ENDS):
+            if not piece.strip():
+                continue
+            carries_on = spans and _carries_on(previous, piece)
+            start = spans.pop()[0] if carries_on else end - len(piece.lstrip())
+        spans.append((start, end - len(piece) + len(piece.rstrip())))
+        previous, overlong = piece, overlong or end - start > LONGEST
     return [part for span in spans for part in _capped(text, base, *span)] if overlong else spans
 
 

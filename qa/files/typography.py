@@ -20,8 +20,24 @@ _TYPESET = re.compile(
 )
 _INFLECTIONS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
 # Halves that are words themselves, but seldom take a hyphen.
-_PREFIXES = {"con", "dis", "here", "inter", "out", "over", "pro", "sub", "there", "under", "where"}
-_SUFFIXES = {"able", "ally", "ers", "ies", "ing", "less", "ness", "one", "ping", "self", "ted", "thing", "ting"}
+_PREFIXES = {"con", "dis", "here", "inter", "out", "over", "pro", "sub", "super", "there", "under", "where"}
+_SUFFIXES = {
+    "able",
+    "ally",
+    "ers",
+    "ies",
+    "ing",
+    "land",
+    "less",
+    "ness",
+    "one",
+    "ping",
+    "self",
+    "ted",
+    "thing",
+    "ting",
+    "ton",
+}
 
 
 class Typography:
@@ -68,4 +84,7 @@ def _is_word(word: str) -> bool:
 
 def is_plain(text: str) -> bool:
     """A quick test that spares most paragraphs the search for edits."""
+    if "\n" in text and any(f"{dash}\n" in text for dash in "-‐–—/"):
+        return False
+    text = text.replace("\n", " ").replace("\xa0", " ")
     return text.isprintable() and "  " not in text and unicodedata.is_normalized("NFKC", text)

@@ -32,7 +32,7 @@ def read_pdf(path: str, fields: Fields) -> Iterator[Document]:
             raise UnreadableFile(path, "it is encrypted; save a copy without the password") from error
         raise UnreadableFile(path, "it is cut short, damaged or not a PDF") from error
     if not any(pages):
-        raise UnreadableFile(path, "it is image-only, with no text; run OCR on it first")
+        raise UnreadableFile(path, "it is image-only: it has no text that can be read; run OCR on it first")
     pages, header = without_margins(pages)
     yield compose(path, parts_of([columns_of(page) for page in pages]), title, header, paged=True)
     if pictured:

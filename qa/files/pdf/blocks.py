@@ -11,7 +11,7 @@ from qa.files.composing import Part
 from qa.files.documents import BlockKind
 from qa.files.pdf.layout import body_size
 from qa.files.pdf.runs import Run, rows_of
-from qa.files.plain import MARKER, wraps_of
+from qa.files.wraps import MARKER, wraps_of
 from qa.files.sentences import CLOSED
 from qa.files.tables import word_table
 
@@ -120,6 +120,8 @@ def _table(rows: list[list[Run]]) -> tuple[list[list[str]], int]:
     head = rows[0]
     if any(run.text[0].islower() for run in head[1:]) and not head[0].text.istitle():
         return [], 0  # A line of justified prose, stretched.
+    if rows[1:] and len(rows[1]) == len(head) + 1 and rows[1][0].right < head[0].left:
+        head = [rows[1][0]._replace(text=""), *head]  # The corner cell is empty.
     cells = [[run.text for run in head]]
     for used, (above, row) in enumerate(pairwise(rows), 1):
         places = [_column_of(run, head) for run in row]

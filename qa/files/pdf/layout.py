@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable
-from itertools import groupby
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby, islice, pairwise
 from statistics import median
 
 from qa.files.pdf.runs import Run, rows_of
 
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:[Pp]age )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–— ]*")
 _NUMBER = re.compile(r"\d{1,6}")
-_MARGIN_ROWS = 3
+_EDGE = 4
 
 
 def body_size(runs: Iterable[Run]) -> float:
@@ -26,38 +26,45 @@ def body_size(runs: Iterable[Run]) -> float:
 def without_margins(pages: list[list[Run]]) -> tuple[list[list[Run]], str]:
     """The pages less their page numbers and running headers and footers, and the text of the first header."""
     size = body_size(run for page in pages for run in page)
-    tops = [rows_of(page) for page in pages]
-    seen = Counter(
-        key
-        for number, rows in enumerate(tops)
-        for key in {key for row in rows[:_MARGIN_ROWS] + rows[-_MARGIN_ROWS:] for key in _keys(row, number, size)}
-    )
+    edges = [(rows[:_EDGE], rows[::-1][:_EDGE]) for rows in map(rows_of, pages)]
+    seen: Counter[Hashable] = Counter()
+    for number, both in enumerate(edges):
+        seen.update({key for edge in both for row, inner in _inwards(edge) for key in _keys(row, inner, number, size)})
     needed = 3 if len(pages) > 4 else 2
-    bodies, header = [], ""
-    for number, rows in enumerate(tops):
-        margins: set[Run] = set()
-        for edge in (rows, rows[::-1]):
-            for row, inner in zip(edge[:_MARGIN_ROWS], [*edge[1:], []], strict=False):
-                running = any(seen[key] >= needed for key in _keys(row, number, size)) and not _is_table(row, inner)
-                if not running and not (_PAGE_NUMBER.fullmatch(_text(row)) and not _is_near(row, inner)):
-                    break
-                margins.update(row)
-                header = header or (_text(row) if edge is rows else "")
-        bodies.append([run for run in pages[number] if run not in margins])
-    return bodies if any(bodies) else pages, header
+
+    def margin(edge: list[list[Run]], number: int) -> Iterator[Run]:
+        for row, inner in _inwards(edge):
+            numbering = _PAGE_NUMBER.fullmatch(_text(row)) and not _is_near(row, inner)
+            if not (numbering or any(seen[key] >= needed for key in _keys(row, inner, number, size))):
+                break
+            yield from row
+
+    margins = [[list(margin(edge, number)) for edge in both] for number, both in enumerate(edges)]
+    bodies = [[run for run in page if run not in top + foot] for page, (top, foot) in zip(pages, margins, strict=True)]
+    return bodies if any(bodies) else pages, next((_text(top) for top, _ in margins if top), "")
+
+
+def _inwards(edge: list[list[Run]]) -> Iterable[tuple[list[Run], list[Run]]]:
+    """The rows that could be in a margin, each with the next towards the middle of the page."""
+    return islice(pairwise([*edge, []]), _EDGE - 1)
 
 
 def _text(row: list[Run]) -> str:
     return " ".join(run.text for run in row)
 
 
-def _keys(row: list[Run], page: int, size: float) -> list[Hashable]:
-    """What a row has in common with its like on other pages: its height, and its text but for the page's number."""
+def _keys(row: list[Run], inner: list[Run], page: int, size: float) -> Iterator[Hashable]:
+    """What a running header has in common with its like: its height, and its text or the page's number or both."""
+    if _is_table(row, inner):
+        return
     text, height = _text(row), round(row[0].y / 3)
-    keys: list[Hashable] = [(height, text)]
+    yield height, text
     if row[0].size < size * 1.1 and not text.endswith("."):  # Neither "Chapter 2" nor "Room 2 is free."
-        keys += [(height, text[: n.start()], int(n[0]) - page, text[n.end() :]) for n in _NUMBER.finditer(text)]
-    return keys
+        for number in _NUMBER.finditer(text):
+            before, after = text[: number.start()], text[number.end() :]
+            yield height, int(number[0]) - page, before, after
+            if not (before and after) and not row[0].bold and not _is_near(row, inner):
+                yield height, int(number[0]) - page
 
 
 def _is_near(row: list[Run], other: list[Run]) -> bool:

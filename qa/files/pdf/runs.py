@@ -14,7 +14,7 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from qa.files.plain import MARKER
+from qa.files.wraps import MARKER
 
 _WORD = re.compile(r"[^\s\x02]+\x02?")  # PDFium writes a hyphen at the end of a line as \x02, and no line break.
 _MARK = re.compile(r"""(?:(?<=[.,;:!?)"”’])|(?<=[a-z]{3})|(?<=\d{4}))\d[\d,–]{0,8}$""")
@@ -37,6 +37,8 @@ class Run(NamedTuple):
 def runs_of(page: pypdfium2.PdfPage) -> list[Run]:
     """The page's text, turned upright. What runs another way, such as a watermark, is left out."""
     words = list(_words(page.get_textpage()))
+    if sum(any(map(str.isalnum, word.text)) or word.text == "." for _, word in words) < len(words) / 4:
+        return []  # Its fonts do not say which letters their shapes are.
     upright = max(Counter(angle for angle, _ in words).items(), key=lambda count: count[1], default=(0, 0))[0]
     lines: list[list[Run]] = []
     for word in (word for angle, word in words if abs(angle - upright) < 5):
@@ -67,7 +69,8 @@ def _split(words: list[Run]) -> list[Run]:
     gaps = [(after.left - before.right) / max(before.size, after.size) for before, after in pairwise(words)]
     usual = median_low(gaps or [0])
     # Justified prose has its spaces stretched, all alike.
-    justified = sum(abs(gap - usual) < 0.03 for gap in gaps) > 1 and any(word.text.islower() for word in words)
+    wordy = any(word.text.islower() for word in words) and median_low(word.text[0].isalpha() for word in words)
+    justified = wordy and sum(abs(gap - usual) < 0.03 for gap in gaps) > 1
 
     def widest(place: int) -> float:
         if place == 1 and MARKER.match(f"{words[0].text} x"):
