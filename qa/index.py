@@ -141,6 +141,8 @@ def drop_docs_cache(path: PathLike) -> None:
 
 
 def _store_at(location: str) -> Store:
+    if not location:
+        raise AnaphoraError("The index's location is empty. Give a folder or an OpenSearch URL.")
     if "://" not in location:
         return EmbeddedStore(location)
     try:

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import cache, lru_cache, partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import cast
 
@@ -21,8 +22,8 @@ from qa.files.documents import Origin, Passage
 from qa.store.catalog import versions_within
 from qa.store.embedded_writer import EmbeddedWriter
 from qa.store.entries import decode_origin, decode_passage
-from qa.store.manifest import COMMIT, READERS_LOCK, WRITERS_LOCK, Manifest, read_manifest, read_payload, sweep
-from qa.store.protocol import MissingIndexError, Stored, StoreError, check_format, level
+from qa.store.manifest import COMMIT, LOCKS, READERS_LOCK, WRITERS_LOCK, Manifest, read_manifest, read_payload, sweep
+from qa.store.protocol import MissingIndexError, Stored, StoreError, check_format
 from qa.store.shards import SCHEMA, ShardReader
 
 FOLDER = "qa-store"
@@ -63,6 +64,8 @@ class EmbeddedStore:
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.folder.mkdir(0o700, exist_ok=True)
+            if (names := {path.name for path in self.folder.iterdir()}) and names.isdisjoint(LOCKS):
+                raise StoreError(f"{self.folder} is in the way of the index. Name another place with --index.")
             with FileLock(self.folder / WRITERS_LOCK, timeout=-1 if wait else 0, mode=0o600):
                 name, manifest = self._last_manifest()
                 sweep(self.folder, name, manifest)
@@ -79,12 +82,12 @@ class EmbeddedStore:
             raise StoreError(f"Another process is updating the index at {self.name}. Try again when it ends.") from None
         except _FAULTS as error:
             reason = getattr(error, "strerror", None) or error
-            raise StoreError(f"Cannot write the index at {self.name}: {reason}. It keeps its last commit.") from error
+            raise StoreError(f"Cannot write the index at {self.name}: {reason}.") from error
 
     def _unmake(self, folders: list[Path]) -> None:
         """A first run that commits nothing leaves nothing."""
         with suppress(OSError):
-            for lock in WRITERS_LOCK, READERS_LOCK:
+            for lock in LOCKS:
                 (self.folder / lock).unlink(missing_ok=True)
             for folder in folders:
                 folder.rmdir()
@@ -172,12 +175,13 @@ class EmbeddedState:
         wanted = 2 * limit
         while True:
             hits = self._searcher.search(query, wanted, count=False).hits
-            if len(hits) < wanted or level(hits[-1][0]) < level(hits[limit - 1][0]):
+            places = _places([score for score, _ in hits])
+            if len(hits) < wanted or places[-1] > places[limit - 1]:
                 break
             wanted *= 32
         addresses = [address for _, address in hits]
         ranks, rows = (cast(list[int], self._searcher.fast_field_values(name, addresses)) for name in ("rank", "row"))
-        order = zip((-level(score) for score, _ in hits), ranks, rows, (a.segment_ord for a in addresses), strict=True)
+        order = zip(places, ranks, rows, (a.segment_ord for a in addresses), strict=True)
         return [self._by_segment[segment].at(row) for *_, row, segment in heapq.nsmallest(limit, order)]
 
     def passages(self, key: str, first: int, last: int) -> list[Passage]:
@@ -191,6 +195,13 @@ class EmbeddedState:
 
     def origins(self) -> Iterator[tuple[str, Origin]]:
         return ((key, decode_origin(origin)) for shard in self._shards for key, origin in shard.origins())
+
+
+def _places(scores: list[float]) -> list[int]:
+    """The place of each of some falling scores. Those that differ only by the order of summing share one."""
+    return list(accumulate((lower < higher * (1 - 2e-6) for higher, lower in pairwise(scores)), initial=0))[
+        : len(scores)
+    ]
 
 
 def _find(shards: list[ShardReader], key: str) -> tuple[ShardReader, range, Origin] | None:

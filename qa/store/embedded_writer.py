@@ -32,7 +32,7 @@ class EmbeddedWriter:
         self._finishing: Future[Shard] | None = None
         self._dropped: set[str] = set()
         self._stale: set[str] = set()
-        """Versions whose shards must be written again."""
+        """The names of shards that must be written again, though all their versions live."""
         self._shards = [checked for shard in manifest.shards if (checked := self._checked(shard))]
 
     def claim(self, paths: Collection[str]) -> None:
@@ -50,7 +50,9 @@ class EmbeddedWriter:
 
     def drop(self, version: str, key: str) -> None:
         self._dropped.add(key)
-        self._stale.add(version)
+        for shard in self._shards:
+            if version in shard.versions and self._reader(shard).find(key):
+                self._stale.add(shard.text.name)
 
     def commit(self) -> None:
         live = self.catalog.versions()
@@ -59,7 +61,7 @@ class EmbeddedWriter:
             if self._builder and shard.text.size <= max(SMALL_BYTES, min(self._builder.size, SHARD_BYTES // 2)):
                 self._rewrite(shard, live)
         self._settle()
-        for shard in [s for s in self._shards if not s.versions <= live or s.versions & self._stale]:
+        for shard in [s for s in self._shards if not s.versions <= live or s.text.name in self._stale]:
             self._rewrite(shard, live)
         self._settle()
         self._dropped, self._stale = set(), set()
@@ -82,12 +84,15 @@ class EmbeddedWriter:
             return None
         search = tuple(checked for part in shard.search if (checked := part.checked(self._folder)))
         if len(search) < len(shard.search):
-            self._stale |= shard.versions
+            self._stale.add(text.name)
         return replace(shard, text=text, search=search)
+
+    def _reader(self, shard: Shard) -> ShardReader:
+        return ShardReader(self._folder / shard.text.name)
 
     def _rewrite(self, shard: Shard, live: set[str]) -> None:
         self._shards.remove(shard)
-        for version, entry in ShardReader(self._folder / shard.text.name).entries(live):
+        for version, entry in self._reader(shard).entries(live):
             if entry.key not in self._dropped:
                 self.put(version, [entry])
 

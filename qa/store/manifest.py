@@ -10,6 +10,7 @@ import json
 import os
 import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
@@ -23,6 +24,8 @@ from qa.store.shards import SCHEMA, Shard
 COMMIT = "meta.json"
 READERS_LOCK = ".tantivy-meta.lock"
 WRITERS_LOCK = "qa-index.lock"
+LOCKS = READERS_LOCK, WRITERS_LOCK
+"""A folder with either is an index."""
 _OURS = re.compile(r"[0-9a-f]{32}\.(manifest|partial|sqlite|idx|pos|term|store|fast|fieldnorm)")
 
 
@@ -80,18 +83,23 @@ def sweep(folder: Path, name: str, manifest: Manifest) -> None:
     keep = {name, *manifest.part_names()}
     for path in folder.iterdir():
         if path.name not in keep and _OURS.fullmatch(path.name):
-            shutil.rmtree(path) if path.suffix == ".partial" else path.unlink()
+            with suppress(PermissionError):  # Windows keeps a file that a reader has open, until a later sweep.
+                shutil.rmtree(path) if path.suffix == ".partial" else path.unlink()
 
 
 def _write(path: Path, content: bytes) -> None:
     path.touch(0o600)
-    path.write_bytes(content)
-    _flush(path)
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _flush(folder: Path) -> None:
+    """Make the names in a folder last through a loss of power."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

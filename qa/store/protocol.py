@@ -126,11 +126,6 @@ class Store(Searchable, Protocol):
         ...
 
 
-def level(score: float) -> float:
-    """A score without the last digits, which depend on the order in which its terms were summed."""
-    return round(score, 3)
-
-
 def check_format(found: int, name: str) -> None:
     if found > FORMAT:
         raise StoreError(f"The index at {name} was made by a later version of anaphora-qa. Upgrade to use it.")

@@ -8,7 +8,7 @@ from coref.errors import AnaphoraError
 from qa.files.documents import Origin
 from qa.store.catalog import holds
 from qa.store.protocol import State, Writer
-from qa.store.scanning import absolute
+from qa.store.scanning import absolute, shown
 
 
 class NotIndexedError(AnaphoraError):
@@ -22,7 +22,7 @@ def remove(writer: Writer, state: State, targets: Iterable[str]) -> int:
     paths: set[str] = set()
     records: dict[str, Origin] = {}
     for target in targets:
-        path = absolute(target)
+        path = shown(absolute(target))
         if target and any(holds(path, known) for known in (*catalog.sources, *catalog.files)):
             paths.add(path)
         else:

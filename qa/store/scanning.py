@@ -14,7 +14,7 @@ from typing import NamedTuple
 from coref.errors import AnaphoraError
 from qa.files.formats import format_of
 from qa.store.catalog import Catalog, Options, glob_matcher, holds, lineage, name_below
-from qa.store.manifest import WRITERS_LOCK
+from qa.store.manifest import LOCKS
 
 
 class Found(NamedTuple):
@@ -65,6 +65,8 @@ class Scan:
             if not stat.S_ISDIR(status.st_mode):
                 if not rules.excludes(source):
                     self._file(source, status, rules)
+                if not format_of(source):
+                    del self.catalog.sources[source]
                 return
             folders = self._folder(source, rules)
             self._check_mounted(source, status)
@@ -85,7 +87,7 @@ class Scan:
         """Take in a folder's files, and give its folders."""
         with os.scandir(folder) as listing:
             entries = list(listing)
-        if any(entry.name == WRITERS_LOCK for entry in entries):
+        if any(entry.name in LOCKS for entry in entries):
             return []
         folders = []
         for entry in entries:
@@ -112,10 +114,9 @@ class Scan:
             self.ignored[shown(Path(location).suffix.lower()) or "no suffix"] += 1
 
     def _was_deleted(self, source: str) -> bool:
-        """Whether a missing source is a file, or a part of another source, that is gone from among its neighbours."""
-        if self.catalog.sources[source].inode and self.catalog.root_of(source) == source:
-            return False
-        return any(Path(source).parent.glob("*"))
+        """Whether a missing source is a file that is gone from a drive that is still there."""
+        surrounded = self.catalog.root_of(source) != source or any(Path(source).parent.glob("*"))
+        return surrounded and not self.catalog.sources[source].inode
 
     def _check_mounted(self, source: str, status: os.stat_result) -> None:
         replaced = self.catalog.sources[source].inode != inode_of(status)
@@ -133,9 +134,9 @@ def inode_of(status: os.stat_result) -> str:
     return f"{status.st_dev}:{status.st_ino}" if stat.S_ISDIR(status.st_mode) else ""
 
 
-def shown(location: str) -> str:
-    """A path as valid Unicode."""
-    return location if location.isascii() else os.fsencode(location).decode(errors="backslashreplace")
+def shown(text: str) -> str:
+    """A path, or a message that may hold one, as valid Unicode."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _unreachable(source: str, reason: str | None) -> AnaphoraError:

@@ -37,6 +37,7 @@ SCHEMA = (
 TABLES = """
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = OFF;
+BEGIN;
 CREATE TABLE documents (first_row INTEGER PRIMARY KEY, length INT, key TEXT, version TEXT, rank INT, origin BLOB);
 CREATE INDEX keys ON documents (key);
 CREATE TABLE passages (row INTEGER PRIMARY KEY, body BLOB);

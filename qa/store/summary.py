@@ -41,7 +41,7 @@ class Info(Counts):
         for path, file in held.items():
             by_source[max(catalog.sources.keys() & lineage(path), default="")].append(file)
         sources = sorted(catalog.sources.items())
-        content = [(path, file.digest, file.recipe, catalog.removed.get(path)) for path, file in held.items()]
+        content = [(path, f.digest or f.version, f.recipe, catalog.removed.get(path)) for path, f in held.items()]
         return cls(
             *_count(list(held.values())),
             location=location,

@@ -5,9 +5,9 @@ from __future__ import annotations
 import hashlib
 import os
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -53,7 +53,7 @@ def sync(writer: Writer, home: str, paths: Collection[str], options: Options, pr
     """
     catalog = writer.catalog
     was_empty = not catalog.sources
-    targets = {*(paths or catalog.roots()), *_follow_move(catalog, home)}
+    targets = _follow_move(catalog, home).union(paths or catalog.roots())
     writer.claim(targets)
     for path in paths or [source for source in catalog.roots() if options != Options()]:
         _name_source(catalog, path, options)
@@ -115,24 +115,24 @@ def _name_source(catalog: Catalog, path: str, options: Options) -> None:
     catalog.sources[path] = replace(source, options=source.options.then(options).then(Options(tuple(anchored))))
 
 
-def _follow_move(catalog: Catalog, home: str) -> list[str]:
-    """If the index was moved or copied along with a source, follow that. Gives the paths that this affects."""
+def _follow_move(catalog: Catalog, home: str) -> set[str]:
+    """If the index was moved or copied along with some of its sources, take those at their new paths, and give them."""
     old, catalog.home = catalog.home, home
     if old in ("", home):
-        return []
+        return set()
 
     def moved(path: str) -> str:
         return str(Path(home, Path(path).relative_to(old)))
 
-    along = {catalog.root_of(path) for path in catalog.files if holds(old, path) and Path(moved(path)).exists()}
-    roots = [root for root in along if root and holds(old, root)]
-
-    def follow(path: str) -> str:
-        return moved(path) if any(holds(root, path) for root in roots) else path
-
-    catalog.sources = {follow(path): source for path, source in catalog.sources.items()}
-    catalog.removed = {follow(path): ids for path, ids in catalog.removed.items()}
-    return [*roots, *map(moved, roots)]
+    votes: Counter[str] = Counter()
+    for path in catalog.files:
+        if (root := catalog.root_of(path)) and holds(old, root):
+            votes[root] += 1 if os.path.lexists(moved(path)) else -1
+    along, rest = catalog.parted({root for root, count in votes.items() if count >= 0})
+    catalog.sources = rest.sources | {moved(path): source for path, source in along.sources.items()}
+    catalog.removed = rest.removed | {moved(path): ids for path, ids in along.removed.items()}
+    catalog.files = rest.files
+    return set(map(moved, along.sources))
 
 
 def _stale(catalog: Catalog, scan: Scan, retry: bool) -> Iterator[str]:
@@ -142,7 +142,7 @@ def _stale(catalog: Catalog, scan: Scan, retry: bool) -> Iterator[str]:
         if not known or known.recipe != _recipe(found.options) or (retry and not known.version):
             yield path
         elif not known.signature or known.signature != _signature(found):
-            if known.digest != _digest(found):
+            if not known.digest or known.digest != _digest(found):
                 yield path
             else:
                 catalog.files[path] = replace(known, signature=_signature(found))
@@ -160,14 +160,20 @@ def _signature(found: Found) -> str:
 
 
 def _digest(found: Found) -> str:
-    """A digest of a file's bytes, or if they cannot be read quickly, a value that never comes again."""
-    try:
+    """A digest of a file's bytes, or the empty string if they cannot be read, or not quickly."""
+    with suppress(OSError):  # The file's reader will say why.
         if found.status.st_size <= DIGEST_BYTES:
             with Path(found.location).open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()[:32]
-    except OSError:
-        pass  # The file's reader will say why.
-    return os.urandom(16).hex()
+    return ""
+
+
+def _fetch_models(resolvers: set[str]) -> None:
+    """A model that cannot be had must stop the run now, and not fail each file in the workers."""
+    for name in resolvers:
+        from qa.store.linking import ready_resolver
+
+        ready_resolver(name)
 
 
 def _read(writer: Writer, scan: Scan, paths: deque[str], progress: Progress) -> Iterator[tuple[str, File]]:
@@ -175,30 +181,31 @@ def _read(writer: Writer, scan: Scan, paths: deque[str], progress: Progress) -> 
     from qa.files.workers import Done, Failed, isolated
     from qa.store.preparing import Job, prepare
 
-    for resolver in {scan.files[path].options.resolver for path in paths}:
-        if resolver:  # A model that cannot be had must stop the run here, and not fail each file in the workers.
-            from qa.store.linking import ready_resolver
-
-            ready_resolver(resolver)
-
+    _fetch_models({resolver for path in paths if (resolver := scan.files[path].options.resolver)})
     begun: dict[str, File] = {}
     left = {path: scan.files[path].status.st_size * (3 if path.lower().endswith(".gz") else 1) for path in paths}
     done, total = 0, sum(left.values())
 
     def jobs(until: float) -> Iterator[Job]:
-        while paths and time.monotonic() < until:
+        while paths:
             found = scan.files[path := paths.popleft()]
             begun[path] = File(_signature(found), _digest(found), _recipe(found.options), writer.new_version())
             yield Job(path, found.location, found.options, writer.catalog.removed.get(path, ()))
+            if time.monotonic() > until:
+                return
 
     while paths:
         with closing(isolated(prepare, jobs(time.monotonic() + COMMIT_SECONDS))) as items:
             for job, item in items:
                 file, step = begun[job.path], left[job.path]
                 if isinstance(item, Failed):
-                    yield job.path, File(file.signature, file.digest, file.recipe, problem=item.reason)
+                    # A file that could not even be opened may come back unchanged, as when a drive is reconnected.
+                    yield (
+                        job.path,
+                        File(file.digest and file.signature, file.digest, file.recipe, problem=shown(item.reason)),
+                    )
                 elif isinstance(item, Done):
-                    yield job.path, replace(file, problem=item.warning)
+                    yield job.path, replace(file, problem=shown(item.warning))
                 else:
                     writer.put(file.version, item.entries)
                     passages = sum(len(entry.bodies) for entry in item.entries)

@@ -36,7 +36,7 @@ class Cluster:
         try:
             parts = urlsplit(url)
             port = parts.port or (443 if parts.scheme == "https" else 80)
-            query = dict(parse_qsl(parts.query))
+            query = dict(parse_qsl(parts.query, keep_blank_values=True))
             authority = query.pop("ca", None)
             self.settings = {
                 f"number_of_{name}": int(query.pop(name)) for name in ("shards", "replicas") & query.keys()

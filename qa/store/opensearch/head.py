@@ -20,6 +20,8 @@ from qa.store.protocol import StoreError, check_format
 
 MARK = "anaphora-qa"
 HEAD = "head"
+SETTINGS = {"merge.policy.expunge_deletes_allowed": 0}
+"""Lets `_forcemerge?only_expunge_deletes` clear a segment that has lost only one passage."""
 MAPPINGS = {
     "_meta": {MARK: FORMAT},
     "dynamic": "strict",
@@ -68,7 +70,7 @@ def exists(cluster: Cluster) -> bool:
 
 def create(cluster: Cluster) -> None:
     if not exists(cluster):
-        body = {"settings": cluster.settings, "mappings": MAPPINGS}
+        body = {"settings": SETTINGS | cluster.settings, "mappings": MAPPINGS}
         reply = cluster.call(cluster.client.indices.create, index=cluster.index, body=body, ignore=400)
         if not exists(cluster):  # Another indexer may have been first, which is no fault.
             raise cluster.fault(f"did not create the index ({reply.get('error', {}).get('reason')})")
