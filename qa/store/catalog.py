@@ -91,8 +91,12 @@ class Catalog:
     def documents(self) -> int:
         return sum(file.documents for file in self.files.values())
 
+    def paths(self) -> dict[str, str]:
+        """For each version, its file's path."""
+        return {file.version: path for path, file in self.files.items() if file.version}
+
     def versions(self) -> set[str]:
-        return {file.version for file in self.files.values() if file.version}
+        return set(self.paths())
 
     def roots(self) -> list[str]:
         """The sources that lie in no other."""
@@ -104,11 +108,7 @@ class Catalog:
 
     def names(self) -> dict[str, str]:
         """For each version, its file's path below the folder that was indexed."""
-        return {
-            file.version: name_below(self.root_of(path) or path, path)
-            for path, file in self.files.items()
-            if file.version
-        }
+        return {version: name_below(self.root_of(path) or path, path) for version, path in self.paths().items()}
 
 
 def lineage(path: str) -> list[str]:

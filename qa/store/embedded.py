@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-import heapq
 import os
 import sqlite3
-import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache, lru_cache, partial
-from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import cast
 
 import msgspec
-import tantivy
-from tantivy import Occur, Query
 
-from qa.files.documents import Origin, Passage
-from qa.store.catalog import versions_within
+from qa.store.embedded_state import EmbeddedState
 from qa.store.embedded_writer import EmbeddedWriter
-from qa.store.entries import decode_origin, decode_passage
-from qa.store.manifest import COMMIT, LOCKS, READERS_LOCK, WRITERS_LOCK, Manifest, read_manifest, read_payload, sweep
-from qa.store.protocol import MissingIndexError, Stored, StoreError, check_format
-from qa.store.shards import SCHEMA, ShardReader
+from qa.store.manifest import COMMIT, LOCKS, WRITERS_LOCK, Manifest, read_manifest, read_payload, sweep
+from qa.store.protocol import MissingIndexError, StoreError, check_format
 
 FOLDER = "qa-store"
 """Everything is kept in this folder below the location, which may thus hold the user's own files too."""
@@ -138,85 +128,3 @@ class EmbeddedStore:
 
     def _damaged(self, cause: Exception) -> StoreError:
         return StoreError(f"The index at {self.name} is damaged ({cause}). Delete {self.folder} and index again.")
-
-
-class EmbeddedState:
-    """One commit. It holds its files open, and so outlives later commits."""
-
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.catalog = manifest.catalog
-        self._shards = [ShardReader(folder / shard.text.name) for shard in manifest.shards]
-        self._by_segment = [
-            reader for reader, shard in zip(self._shards, manifest.shards, strict=True) for _ in shard.segments
-        ]
-        self._searcher = _searcher(folder, manifest)
-        # These hold no reference to the state, so its files are closed as soon as its last user lets go.
-        self._find = lru_cache(4096)(partial(_find, self._shards))
-        names = cache(self.catalog.names)
-        self._filter = lru_cache(32)(lambda glob: _any_version(versions_within(names(), glob)))
-
-    def __len__(self) -> int:
-        return self._searcher.num_docs
-
-    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
-        return {term: self._searcher.doc_freq("text", term) for term in terms}
-
-    def search(self, weights: Mapping[str, float], limit: int, within: str | None = None) -> list[Stored]:
-        clauses = [
-            (Occur.Should, Query.boost_query(Query.term_query(SCHEMA, "text", term, "freq"), weight))
-            for term, weight in weights.items()
-        ]
-        if not clauses or limit < 1:
-            return []
-        query = Query.boolean_query(clauses)
-        if within:
-            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, self._filter(within))])
-        # tantivy would settle a tie by the order of indexing, so fetch past the end of any tie at the cut.
-        wanted = 2 * limit
-        while True:
-            hits = self._searcher.search(query, wanted, count=False).hits
-            places = _places([score for score, _ in hits])
-            if len(hits) < wanted or places[-1] > places[limit - 1]:
-                break
-            wanted *= 32
-        addresses = [address for _, address in hits]
-        ranks, rows = (cast(list[int], self._searcher.fast_field_values(name, addresses)) for name in ("rank", "row"))
-        order = zip(places, ranks, rows, (a.segment_ord for a in addresses), strict=True)
-        return [self._by_segment[segment].at(row) for *_, row, segment in heapq.nsmallest(limit, order)]
-
-    def passages(self, key: str, first: int, last: int) -> list[Passage]:
-        if not (found := self._find(key)):
-            return []
-        shard, rows, origin = found
-        return [decode_passage(origin, body) for body in shard.bodies(rows[max(first, 0) : max(last + 1, 0)])]
-
-    def length(self, key: str) -> int:
-        return len(found[1]) if (found := self._find(key)) else 0
-
-    def origins(self) -> Iterator[tuple[str, Origin]]:
-        return ((key, decode_origin(origin)) for shard in self._shards for key, origin in shard.origins())
-
-
-def _places(scores: list[float]) -> list[int]:
-    """The place of each of some falling scores. Those that differ only by the order of summing share one."""
-    return list(accumulate((lower < higher * (1 - 2e-6) for higher, lower in pairwise(scores)), initial=0))[
-        : len(scores)
-    ]
-
-
-def _find(shards: list[ShardReader], key: str) -> tuple[ShardReader, range, Origin] | None:
-    return next(((shard, found[0], decode_origin(found[1])) for shard in shards if (found := shard.find(key))), None)
-
-
-def _any_version(versions: list[str]) -> Query:
-    return Query.const_score_query(Query.term_set_query(SCHEMA, "version", versions), 0)
-
-
-def _searcher(folder: Path, manifest: Manifest) -> tantivy.Searcher:
-    if os.access(folder / READERS_LOCK, os.W_OK):
-        return tantivy.Index.open(str(folder)).searcher()
-    # tantivy takes a lock even to read, so a read-only index is opened through links in a folder that can hold one.
-    with tempfile.TemporaryDirectory() as view:
-        for name in COMMIT, *manifest.part_names():
-            Path(view, name).symlink_to(folder / name)
-        return tantivy.Index.open(view).searcher()

@@ -51,17 +51,17 @@ class EmbeddedWriter:
     def drop(self, version: str, key: str) -> None:
         self._dropped.add(key)
         for shard in self._shards:
-            if version in shard.versions and self._reader(shard).find(key):
+            if version in shard.versions and ShardReader(self._folder / shard.text.name, {}).length(key):
                 self._stale.add(shard.text.name)
 
     def commit(self) -> None:
-        live = self.catalog.versions()
+        live = self.catalog.paths()
         # Small shards join the newest, as digits carry in a counter. That keeps them few, and the next edit cheap.
         for shard in sorted(self._shards, key=lambda shard: shard.text.size):
             if self._builder and shard.text.size <= max(SMALL_BYTES, min(self._builder.size, SHARD_BYTES // 2)):
                 self._rewrite(shard, live)
         self._settle()
-        for shard in [s for s in self._shards if not s.versions <= live or s.text.name in self._stale]:
+        for shard in [s for s in self._shards if not s.versions <= live.keys() or s.text.name in self._stale]:
             self._rewrite(shard, live)
         self._settle()
         self._dropped, self._stale = set(), set()
@@ -87,12 +87,9 @@ class EmbeddedWriter:
             self._stale.add(text.name)
         return replace(shard, text=text, search=search)
 
-    def _reader(self, shard: Shard) -> ShardReader:
-        return ShardReader(self._folder / shard.text.name)
-
-    def _rewrite(self, shard: Shard, live: set[str]) -> None:
+    def _rewrite(self, shard: Shard, live: dict[str, str]) -> None:
         self._shards.remove(shard)
-        for version, entry in self._reader(shard).entries(live):
+        for version, entry in ShardReader(self._folder / shard.text.name, live).entries():
             if entry.key not in self._dropped:
                 self.put(version, [entry])
 

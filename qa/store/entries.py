@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from operator import attrgetter
 from pathlib import PurePath
@@ -16,6 +17,8 @@ from qa.store.protocol import Entry
 from qa.store.terms import unbroken
 
 CONTEXT_SENTENCES = 2
+RANK_BITS = 56
+"""Ranks are spread evenly below two to this power."""
 LABEL_CHARACTERS = 300
 """How much of a title or heading is indexed. It is repeated for every passage."""
 
@@ -24,7 +27,7 @@ _TYPES = dict(list(get_type_hints(Passage).items())[1:])
 _values = attrgetter(*_TYPES)
 _encode = msgspec.msgpack.Encoder().encode
 _decode_values = msgspec.msgpack.Decoder(tuple[*_TYPES.values()]).decode  # type: ignore[misc]
-decode_origin = msgspec.msgpack.Decoder(Origin).decode
+_decode_origin = msgspec.msgpack.Decoder(Origin).decode
 
 
 def entry_of(passages: Sequence[Passage], ordinal: int) -> Entry:
@@ -34,7 +37,14 @@ def entry_of(passages: Sequence[Passage], ordinal: int) -> Entry:
     # The folder only settles ties between namesakes, so a collection ranks the same wherever it is put.
     rank = crc32(f"{PurePath(origin.path).name}/{ordinal}".encode()) << 24 | int.from_bytes(key[:3])
     bodies = [_encode(_values(passage)) for passage in passages]
-    return Entry(key.hex(), rank, _encode(origin), bodies, list(search_texts(passages)))
+    pathless = replace(origin, path="", id="" if origin.id == origin.path else origin.id)
+    return Entry(key.hex(), rank, _encode(pathless), bodies, list(search_texts(passages)))
+
+
+def decode_origin(path: str, encoded: bytes) -> Origin:
+    """The path is the catalog's to keep, as it can be longer than a record's text."""
+    origin = _decode_origin(encoded)
+    return replace(origin, path=path, id=origin.id or path)
 
 
 def decode_passage(origin: Origin, body: bytes) -> Passage:

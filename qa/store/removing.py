@@ -48,8 +48,8 @@ def _is_record(origin: Origin, target: str) -> bool:
 
 def _documents_named(state: State, target: str) -> dict[str, Origin]:
     """By key, the documents of the one file that an id, `FILE#ID`, or a path below an indexed folder points to."""
-    names = state.catalog.names()
-    below = {path for path, file in state.catalog.files.items() if names.get(file.version) == target}
+    paths = state.catalog.paths()
+    below = {paths[version] for version, name in state.catalog.names().items() if name == target}
     file, _, record = target.partition("#")
     qualified = absolute(file), record
     named = {

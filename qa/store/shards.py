@@ -13,15 +13,16 @@ import sqlite3
 import threading
 import weakref
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import tantivy
 
+from qa.files.documents import Origin, Passage
 from qa.store.entries import decode_origin, decode_passage, search_texts
 from qa.store.protocol import Entry, Stored
 from qa.store.terms import ANALYZER
@@ -84,6 +85,21 @@ class Shard:
     versions: frozenset[str]
 
 
+class _Document(NamedTuple):
+    """A row of `documents`."""
+
+    first_row: int
+    length: int
+    key: str
+    version: str
+    rank: int
+    origin: bytes
+
+    @property
+    def rows(self) -> range:
+        return range(self.first_row, self.first_row + self.length)
+
+
 class ShardBuilder:
     """Writes a shard in a folder of its own, below the index's."""
 
@@ -102,7 +118,7 @@ class ShardBuilder:
 
     def add(self, version: str, entry: Entry) -> None:
         first = self._rows
-        document = first, len(entry.bodies), entry.key, version, entry.rank, entry.origin
+        document = _Document(first, len(entry.bodies), entry.key, version, entry.rank, entry.origin)
         self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)", document)
         self._database.executemany("INSERT INTO passages VALUES (?, ?)", enumerate(entry.bodies, first))
         for row, text in enumerate(entry.texts, first):
@@ -141,42 +157,47 @@ class ShardBuilder:
 class ShardReader:
     """A shard's documents, for any thread. It stays readable after its file has been deleted."""
 
-    def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
+    def __init__(self, file: Path, paths: Mapping[str, str]) -> None:
+        """`paths` is `Catalog.paths`."""
+        self._database = sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
         weakref.finalize(self, self._database.close)
         self._database.execute("PRAGMA trusted_schema = OFF")
+        self._paths = paths
         self._lock = threading.Lock()
 
-    def _select(self, query: str, *values: object) -> list[Any]:
-        with self._lock:
-            return self._database.execute(query, values).fetchall()
-
     def at(self, row: int) -> Stored:
-        [(key, origin, body)] = self._select(
-            "SELECT key, origin, (SELECT body FROM passages WHERE row = ?) FROM documents"
-            " WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1",
-            row,
-            row,
-        )
-        return Stored(key, decode_passage(decode_origin(origin), body))
+        [document] = self._documents("WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1", row)
+        [body] = self._bodies(range(row, row + 1))
+        return Stored(document.key, decode_passage(self._origin(document), body))
 
-    def find(self, key: str) -> tuple[range, bytes] | None:
-        """A document's rows and origin, if it is in this shard."""
-        for first, length, origin in self._select("SELECT first_row, length, origin FROM documents WHERE key = ?", key):
-            return range(first, first + length), origin
-        return None
+    def length(self, key: str) -> int:
+        """How many passages a document has, or 0 if it is not in this shard."""
+        return sum(document.length for document in self._documents("WHERE key = ?", key))
 
-    def bodies(self, rows: range) -> list[bytes]:
+    def passages(self, key: str, first: int, last: int) -> list[Passage]:
+        [document] = self._documents("WHERE key = ?", key)
+        origin, rows = self._origin(document), document.rows[max(first, 0) : max(last + 1, 0)]
+        return [decode_passage(origin, body) for body in self._bodies(rows)]
+
+    def origins(self) -> Iterator[tuple[str, Origin]]:
+        return ((document.key, self._origin(document)) for document in self._documents())
+
+    def entries(self) -> Iterator[tuple[str, Entry]]:
+        """The documents whose versions are still in the catalog, each with its version, ready for another shard."""
+        for document in self._documents():
+            if document.version in self._paths:
+                bodies = self._bodies(document.rows)
+                texts = search_texts(map(partial(decode_passage, self._origin(document)), bodies))
+                yield document.version, Entry(document.key, document.rank, document.origin, bodies, list(texts))
+
+    def _origin(self, document: _Document) -> Origin:
+        return decode_origin(self._paths[document.version], document.origin)
+
+    def _documents(self, clauses: str = "", *values: object) -> list[_Document]:
+        with self._lock:
+            return list(map(_Document._make, self._database.execute(f"SELECT * FROM documents {clauses}", values)))
+
+    def _bodies(self, rows: range) -> list[bytes]:
         query = "SELECT body FROM passages WHERE row >= ? AND row < ? ORDER BY row"
-        return [body for (body,) in self._select(query, rows.start, rows.stop)]
-
-    def origins(self) -> list[tuple[str, bytes]]:
-        return self._select("SELECT key, origin FROM documents")
-
-    def entries(self, versions: set[str]) -> Iterator[tuple[str, Entry]]:
-        """The documents of these versions, each with its version, ready for another shard."""
-        for first, length, key, version, rank, origin in self._select("SELECT * FROM documents"):
-            if version in versions:
-                bodies = self.bodies(range(first, first + length))
-                texts = search_texts(map(partial(decode_passage, decode_origin(origin)), bodies))
-                yield version, Entry(key, rank, origin, bodies, list(texts))
+        with self._lock:
+            return [body for (body,) in self._database.execute(query, (rows.start, rows.stop))]

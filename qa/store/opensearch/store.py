@@ -77,6 +77,7 @@ class _Commit:
 
     def __init__(self, revision: str | None, catalog: Catalog, visible: Json) -> None:
         self.revision, self.catalog, self.visible = revision, catalog, visible
+        self.paths = catalog.paths()
         self.passages = sum(file.passages for file in catalog.files.values())
 
     @cached_property
@@ -113,18 +114,25 @@ class ClusterState:
         filters = [tagged(versions_within(self._commit.names, within))] if within else []
         query = {"bool": {"should": clauses, "minimum_should_match": 1, "filter": filters}}
         hits = self._search(query, size=limit, sort=["_score", "rank", "number"])["hits"]["hits"]
-        return [_stored(hit["_source"]) for hit in hits]
+        return [self._stored(hit["_source"]) for hit in hits]
 
     def passages(self, key: str, first: int, last: int) -> list[Passage]:
         numbers = {"range": {"number": {"gte": first, "lte": last}}}
-        return [_stored(found).passage for found in self._pages([{"term": {"key": key}}, numbers], "number")]
+        return [self._stored(found).passage for found in self._pages([{"term": {"key": key}}, numbers], "number")]
 
     def length(self, key: str) -> int:
         return self._search({"term": {"key": key}}, size=0, track_total_hits=True)["hits"]["total"]["value"]
 
     def origins(self) -> Iterator[tuple[str, Origin]]:
-        for found in self._pages([{"term": {"number": 0}}], "key", _source=["key", "origin"]):
-            yield found["key"], decode_origin(b64decode(found["origin"]))
+        for found in self._pages([{"term": {"number": 0}}], "key", _source=["key", "tags", "origin"]):
+            yield found["key"], self._origin(found)
+
+    def _origin(self, found: Json) -> Origin:
+        _, version, _ = found["tags"]
+        return decode_origin(self._commit.paths[version], b64decode(found["origin"]))
+
+    def _stored(self, found: Json) -> Stored:
+        return Stored(found["key"], decode_passage(self._origin(found), b64decode(found["body"])))
 
     def _pages(self, filters: list[Json], order: str, **body: Any) -> Iterator[Json]:
         while True:
@@ -146,7 +154,3 @@ class ClusterState:
 
 def _holding(term: str, weight: float = 1) -> Json:
     return {"rank_feature": {"field": f"terms.{term}", "linear": {}, "boost": weight}}
-
-
-def _stored(found: Json) -> Stored:
-    return Stored(found["key"], decode_passage(decode_origin(b64decode(found["origin"])), b64decode(found["body"])))

@@ -116,6 +116,16 @@ def test_ties_do_not_depend_on_the_order_of_indexing(new_location, docs, write):
     assert found[0] == found[1]
 
 
+def test_a_long_tie_is_cut_where_a_full_listing_is(index, docs, write):
+    write({"r.jsonl": records(best="Otter otter.", **{f"r{n}": "Otter cub." for n in range(3000)})})
+    index.add(docs)
+    with index.snapshot() as snapshot:
+        everything = snapshot.search({"otter": 1}, 4000)
+        assert everything[0].passage.origin.id == "best"
+        for limit in 2, 30, 400:
+            assert snapshot.search({"otter": 1}, limit) == everything[:limit]
+
+
 def test_a_snapshot_outlives_updates_and_a_reader_sees_them(new_location, docs, write, find):
     location = new_location()
     reader, writer = Index(location), Index(location)

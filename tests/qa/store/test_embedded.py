@@ -18,11 +18,14 @@ from qa.store.embedded import EmbeddedStore
 from qa.store.protocol import StoreError
 
 UPDATE = """
-import sys
+import functools, os, sys
+from qa.files import workers
 from qa.index import Index
 from qa.store import embedded_writer
+workers.isolated = functools.partial(workers.isolated, processes=1)
 embedded_writer.SHARD_BYTES, embedded_writer.SMALL_BYTES = 4000, 0
 Index(sys.argv[1]).update(progress=lambda done, total: print(flush=True))
+os._exit(0)
 """
 
 
