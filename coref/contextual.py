@@ -45,7 +45,9 @@ def places(discourse: Discourse, view: View, pieces: Sequence[tuple[int, int]]) 
     Pieces count from 1, and 0 is for a word that the encoder did not read.
     """
     heads = np.column_stack([discourse.candidate.head[view.rows], discourse.pronoun.head[view.rows]])
-    offsets = np.array([discourse.syntax.offsets[head] for head in heads.ravel().tolist()]).reshape(heads.shape) - view.start
+    offsets = (
+        np.array([discourse.syntax.offsets[head] for head in heads.ravel().tolist()]).reshape(heads.shape) - view.start
+    )
     found = np.array([end for _, end in pieces]).searchsorted(offsets, "right")
     return np.where((offsets >= 0) & (found < len(pieces)), found + 1, 0)
 

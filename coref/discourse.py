@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from coref import nominals
-from coref.lexicon import HUMAN, IT, SORTS, THEY
+from coref.lexicon import SORTS, THEY
 from coref.links import Mention
 from coref.nonnominal import non_nominal
 from coref.phrases import COMMON, NAME, PRONOUN, SUBJECT, Phrase, find_phrases
@@ -31,6 +31,10 @@ class Choice(NamedTuple):
     antecedent: int
     strength: float
 
+    def passed_on(self, share: float) -> Choice:
+        """The choice of a pronoun that leans this far towards the phrase whose choice this is."""
+        return Choice(self.antecedent, share * self.strength**0.5)
+
 
 Choices = dict[int, Choice]
 """By the pronoun's number. One that is left out has no antecedent."""
@@ -49,7 +53,10 @@ class Discourse:
         self.phrases = find_phrases(self.syntax)
         self.aliases = nominals.aliases(self.syntax, self.phrases)
         self.names = list(nominals.repeated_names(self.syntax, self.phrases))
-        self.descriptions = list(nominals.descriptions(self.syntax, self.phrases, self.aliases))
+        fullest = {link.anaphor: link.antecedent for link in self.names}
+        self.entities = [fullest.get(alias, alias) for alias in self.aliases]
+        """For each phrase, one that stands for all that are tied to it by name, apposition or a copula."""
+        self.descriptions = list(nominals.descriptions(self.syntax, self.phrases, self.entities))
         self.pronouns: list[int] = []
         self.non_nominal: dict[int, float] = {}
         """Each filtered "it", with the probability that it stands for no noun phrase."""
@@ -73,27 +80,18 @@ class Discourse:
         return choices.get(alias) or Choice(number, float(alias != number))
 
     @cached_property
-    def entities(self) -> list[int]:
-        """For each phrase, one that stands for all that are tied to it by name, apposition or a copula."""
-        fullest = {link.anaphor: link.antecedent for link in self.names}
-        return [fullest.get(alias, alias) for alias in self.aliases]
-
-    @cached_property
     def _table(self) -> np.ndarray:
-        """A row for each field of `Phrase`. What one phrase shows of an entity's gender holds for its other phrases."""
+        """A row for each field of `Phrase`. What one phrase shows of a name's bearer holds for its other phrases."""
+        bearers = {number: (n.likely, n.sort) for number, n in enumerate(self.phrases) if n.kind == NAME}
+        for number, (phrase, entity) in enumerate(zip(self.phrases, self.entities, strict=True)):
+            if entity != number and entity in bearers:
+                bearers[entity] = _reconciled(self.phrases[entity], *bearers[entity], phrase)
         table = np.array(self.phrases, dtype=np.int32).T
-        agreement = [phrase.likely for phrase in self.phrases]
-        for phrase, entity in zip(self.phrases, self.entities, strict=True):
-            named = self.phrases[entity]
-            if named.kind == NAME and named.first == named.last and phrase.sort == _PERSON:
-                agreement[entity] = agreement[entity] & phrase.likely & HUMAN or phrase.likely
-            elif named.kind == NAME and phrase.kind == COMMON:
-                overruled = phrase.likely if named.first == named.last and not agreement[entity] & ~HUMAN else 0
-                agreement[entity] = agreement[entity] & phrase.likely or overruled or agreement[entity]
-        Phrase(*table).likely[:] = [
-            agreement[entity] if self.phrases[entity].kind == NAME else phrase.likely
-            for phrase, entity in zip(self.phrases, self.entities, strict=True)
-        ]
+        every = Phrase(*table)
+        every.likely[:], every.sort[:] = zip(
+            *(bearers.get(entity, (n.likely, n.sort)) for n, entity in zip(self.phrases, self.entities, strict=True)),
+            strict=True,
+        )
         return table
 
     @cached_property
@@ -119,8 +117,8 @@ class Discourse:
         for agreement in set(classes.tolist()):
             # Phrases that this pronoun never stands for take no place, so that the rest reach further back.
             never = (every.kind == PRONOUN) & (every.likely != agreement)
-            if agreement & (HUMAN | IT):
-                never |= (every.kind == COMMON) & (every.possible == THEY)
+            if agreement != THEY:
+                never |= (every.kind != NAME) & (every.possible & agreement == 0)
             pool = np.concatenate([_NOTHING, np.flatnonzero(usable & ~never), _NOTHING])
             rows = classes == agreement
             places = np.searchsorted(pool[BEFORE:-BEFORE], pronouns[rows]) + BEFORE
@@ -150,6 +148,16 @@ class Discourse:
     @cached_property
     def present(self) -> np.ndarray:
         return self.candidates >= 0
+
+
+def _reconciled(name: Phrase[int], likely: int, sort: int, other: Phrase[int]) -> tuple[int, int]:
+    """The agreement and sort of a name's bearer, given another phrase for it. A lone word's own count for little."""
+    lone = name.first == name.last
+    if other.kind == COMMON:
+        return likely & other.likely or (other.likely if lone else likely), other.sort if lone else sort
+    if lone and other.sort == _PERSON:
+        return likely & other.likely or other.likely, other.sort
+    return likely, sort
 
 
 _PERSON = SORTS.index("person")

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from coref import filters, lappin_leass, mars
+from coref import filters, lappin_leass, mars, selection
 from coref.discourse import Discourse
 from coref.lexicon import ANY, HUMAN, PRONOUNS, SORTS, given_names, word_set
 from coref.phrases import DETERMINERS, KINDS, NAME, PRONOUN, ROLES, SUBJECT, Phrase
-from coref.syntax import Syntax
+from coref.syntax import QUOTES, Syntax
 
 Feature = tuple[np.ndarray, int]
 """Its values, and how many it has. Greater ones count as the last."""
@@ -36,6 +36,7 @@ _VERBS |= dict.fromkeys(word_set("tell ask inform convince persuade order warn i
 _VERBS |= dict.fromkeys(word_set("think believe know want feel decide realize learn find discover hope try"), 6)
 _VERBS |= dict.fromkeys(word_set("marry meet join succeed replace defeat"), 7) | {"bear": 8, "die": 9}
 _TOKEN_DISTANCES = np.array([-8, -3, 0, 2, 3, 5, 8, 12, 18, 26, 36, 50, 75, 110])
+_FITS = np.array([-9, -1.2, -0.6, -0.1, 0.1, 0.5, 1.0, 1.5])
 _COUNTS = np.array([1, 2, 3, 4, 6, 9])
 _SHARES = np.array([0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9, 0.999])
 _WORD_SIZES = (
@@ -93,7 +94,7 @@ def _of_phrases(discourse: Discourse) -> tuple[list[Feature], list[Feature]]:
         (numbers - n.sentence.searchsorted(n.sentence), 5),
         (n.sentence - n.sentence[n.paragraph.searchsorted(n.paragraph)], 3),
         (sort_at[n.governor], len(SORTS)),
-        (_enclosed(syntax.words, syntax.paragraphs, ('"', "“", "”", "``", "''"))[n.head], 2),
+        (_enclosed(syntax.words, syntax.paragraphs, QUOTES)[n.head], 2),
         (_enclosed(syntax.words, syntax.paragraphs, "()")[n.head], 2),
     ]
     return both, [
@@ -130,6 +131,9 @@ def _of_pairs(discourse: Discourse) -> Iterator[Feature]:
     yield _nearer(rivals & (n.kind == PRONOUN)), 3
     yield _nearer(rivals & (n.kind == NAME)), 4
     yield rivals.cumsum(1) - rivals, 3
+    slots = (selection.slot(syntax, discourse.phrases[number]) for number in discourse.pronouns)
+    fits = np.take_along_axis(np.array([selection.preference(slot) for slot in slots]), n.sort, 1)
+    yield _FITS.searchsorted(fits) * (p.likely & HUMAN == 0), len(_FITS) + 1
     for test in (*filters.NON_COREFERENCE, filters.binds):
         yield test(p, n), 2
     left, right, heads = np.array(syntax.left), np.array(syntax.right), np.array(syntax.heads)
@@ -139,7 +143,9 @@ def _of_pairs(discourse: Discourse) -> Iterator[Feature]:
     yield (left[n.governor] <= p.head) & (p.head <= n.governor_end), 2
     yield (left[n.head] <= p.head) & (p.head <= right[n.head]), 2
     yield n.governor == p.governor, 2
-    for outcome, indicator in zip(np.moveaxis(mars.apply_indicators(discourse), -1, 0), mars.INDICATORS.values(), strict=True):
+    for outcome, indicator in zip(
+        np.moveaxis(mars.apply_indicators(discourse), -1, 0), mars.INDICATORS.values(), strict=True
+    ):
         yield outcome, len(indicator.values)
 
 
@@ -153,14 +159,18 @@ def _of_classes(discourse: Discourse) -> Iterator[Feature]:
     agrees = earlier & (p.likely & n.likely > 0)
     salience = lappin_leass.salience(n) * 0.5 ** np.abs(p.sentence - n.sentence)
     amounts = np.stack(
-        [earlier, earlier & (n.role == SUBJECT), earlier * salience, discourse.present & filters.non_coreferent(p, n)], -1
+        [earlier, earlier & (n.role == SUBJECT), earlier * salience, discourse.present & filters.non_coreferent(p, n)],
+        -1,
     ).astype(np.float32)
     for classes in (entities[candidates], chained[candidates]):
         together = classes[:, :, None] == classes[:, None, :]
         mentions, subjects, summed, barred = np.moveaxis(together @ amounts, -1, 0)
         yield _COUNTS.searchsorted(mentions, "right"), len(_COUNTS) + 1
         yield subjects, 4
-        yield _SHARES.searchsorted(summed / (1e-3 + (summed * agrees).max(1, keepdims=True)).clip(1) * 1.001), len(_SHARES) + 1
+        yield (
+            _SHARES.searchsorted(summed / (1e-3 + (summed * agrees).max(1, keepdims=True)).clip(1) * 1.001),
+            len(_SHARES) + 1,
+        )
         yield barred, 2
         yield (np.triu(together, 1) & earlier[:, None, :]).any(-1), 2
     # The pronouns that have stood for the class: none, the same as this one, or others.

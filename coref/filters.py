@@ -85,3 +85,10 @@ def binds(p: Phrases, n: Phrases) -> np.ndarray:
     determined = np_domain(p, n)
     nearest = emphatic | determined
     return (p.reflexive > 0) & np.where(nearest.any(-1, keepdims=True), nearest, higher_slot)
+
+
+def bound(discourse: Discourse, allowed: np.ndarray) -> np.ndarray:
+    """The allowed candidates or, for a reflexive that has an agreeing binder among them, only its binders."""
+    p, n = discourse.pronoun, discourse.candidate
+    binders = allowed & binds(p, n) & (p.likely & n.possible > 0)
+    return np.where(binders.any(1, keepdims=True), binders, allowed)

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from safetensors.numpy import load_file
 
-from coref import network
+from coref import filters, network
 from coref.discourse import Choice, Choices, Discourse
 from coref.features import features
 from coref.phrases import PRONOUN
@@ -29,7 +29,7 @@ def load_weights(name: str) -> dict[str, np.ndarray]:
 
 def options(discourse: Discourse) -> np.ndarray:
     """Which candidates each pronoun has. The last option, no antecedent, is always open."""
-    return np.column_stack([discourse.present, np.ones(len(discourse.pronouns), bool)])
+    return np.column_stack([filters.bound(discourse, discourse.present), np.ones(len(discourse.pronouns), bool)])
 
 
 def probabilities(
@@ -51,7 +51,9 @@ def most_probable(discourse: Discourse, chances: np.ndarray) -> Choices:
     choices: Choices = {}
     for number, candidates, row in zip(discourse.pronouns, discourse.candidates, chances[:, :-1], strict=True):
         phrases: defaultdict[int, float] = defaultdict(float)
-        for candidate, chance in zip(candidates[row > _NEGLIGIBLE].tolist(), row[row > _NEGLIGIBLE].tolist(), strict=True):
+        for candidate, chance in zip(
+            candidates[row > _NEGLIGIBLE].tolist(), row[row > _NEGLIGIBLE].tolist(), strict=True
+        ):
             alias = discourse.aliases[candidate]
             if discourse.phrases[alias].kind != PRONOUN:
                 phrases[alias] += chance
@@ -74,4 +76,6 @@ def most_probable(discourse: Discourse, chances: np.ndarray) -> Choices:
 def choose(discourse: Discourse) -> Choices:
     weights, (active, _), present = load_weights("learned"), features(discourse), options(discourse)
     batches = (slice(row, row + _BATCH) for row in range(0, len(present), _BATCH))
-    return most_probable(discourse, np.vstack([probabilities(weights, active[rows], present[rows]) for rows in batches]))
+    return most_probable(
+        discourse, np.vstack([probabilities(weights, active[rows], present[rows]) for rows in batches])
+    )

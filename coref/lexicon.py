@@ -38,6 +38,12 @@ DESIGNATORS = word_set(
 )
 """The words that end a firm's name and that its short name drops."""
 
+PEOPLE_OR_FIRMS = word_set(
+    "maker manufacturer supplier retailer provider operator distributor exporter importer insurer lender vendor "
+    "contractor competitor developer publisher producer"
+)
+"""WordNet has these only, or first, as people."""
+
 SORTS = (
     *("unknown", "person", "organisation", "group", "place", "time", "quantity", "animal", "plant", "body", "food"),
     *("substance", "artifact", "communication", "event", "object", "abstraction"),
@@ -54,6 +60,7 @@ _LABEL_SORTS = {
     **dict.fromkeys(("DATE", "TIME"), "time"),
     **dict.fromkeys(("MONEY", "PERCENT", "QUANTITY"), "quantity"),
 }
+_FEMININE_THINGS = word_set("ship boat vessel yacht liner frigate cruiser submarine schooner steamer country nation")
 _GENDERS = {"male": HE, "female": SHE, None: HUMAN}
 _remembered = lru_cache(maxsize=1 << 14)
 
@@ -83,11 +90,15 @@ def noun_agreement(lemma: str, plural: bool) -> Agreement:
     sorts = wordnet.sorts(lemma) or ("unknown",)
     if plural:
         return Agreement(THEY, THEY, "person" if lemma == "people" else sorts[0])
+    if lemma in PEOPLE_OR_FIRMS:
+        return Agreement(HUMAN | IT, ANY, "organisation")
     if sorts[0] == "person":
         gender = _GENDERS[wordnet.gender(lemma)]
         return Agreement(gender, gender | THEY | IT if gender == HUMAN else gender, "person")
     collective, animate = {"organisation", "group"}, {"person", "animal", "unknown"}
     possible = IT | THEY * bool(collective & {*sorts}) | HUMAN * bool(animate & {*sorts})
+    if lemma in _FEMININE_THINGS:
+        possible |= SHE
     return Agreement(IT | THEY if sorts[0] in collective else IT, possible, sorts[0])
 
 
@@ -95,13 +106,16 @@ def noun_agreement(lemma: str, plural: bool) -> Agreement:
 def name_agreement(words: tuple[str, ...], label: str, plural: bool, before: str) -> Agreement:
     """For a name's words in lower case, its entity label, and the determiner or noun that stands before it."""
     sort, last = _LABEL_SORTS.get(label, "unknown"), noun_agreement(words[-1], False)
+    known = noun_agreement(words[-1].title(), False).sort
+    if label == "WORK_OF_ART":
+        return Agreement(IT, ANY, sort)
     if len(words) > 1 and words[-1] in DESIGNATORS:
         return Agreement(IT | THEY, IT | THEY, "organisation")
     given = next((given_names()[word] for word in words[: max(1, len(words) - 1)] if word in given_names()), 0)
     titles = [TITLES[word] for word in words[:-1] if word in TITLES]
     if before and (description := noun_agreement(before, False)).sort == "person":
         titles.append(description.likely & HUMAN)
-    a_thing = before == "the" or (len(words) > 1 and last.sort in ("organisation", "place", "artifact"))
+    a_thing = before in ("the", "a", "an") or (len(words) > 1 and last.sort in ("organisation", "place", "artifact"))
     if titles and (sort == "person" or not a_thing):
         gender = min(titles)
         return Agreement(given or HUMAN, HUMAN, "person") if gender == HUMAN else Agreement(gender, gender, "person")
@@ -115,7 +129,7 @@ def name_agreement(words: tuple[str, ...], label: str, plural: bool, before: str
     if sort == "person":
         return Agreement(given or HUMAN | IT, ANY, sort)
     # The entity recogniser often takes a surname for something else.
-    doubtful = sort == "unknown" or last.sort == "person" or (last.sort == "unknown" and sort != "organisation")
-    if doubtful or (given and last.sort not in ("place", "time")):
+    doubtful = known == "person" or (known == "unknown" and sort != "organisation") or (given and known != "place")
+    if sort not in ("time", "quantity") and (doubtful or (sort == "unknown" and len(words) == 1)):
         return Agreement(usual | (given or HUMAN), ANY, sort)
     return Agreement(usual, ANY, sort)

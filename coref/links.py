@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -29,6 +29,10 @@ class Link:
     antecedent: Mention | None
     confidence: float
     kind: Literal["pronoun", "description", "name"] = "pronoun"
+
+    def moved(self, move: Callable[[Mention], Mention]) -> Link:
+        """The same link, with its two phrases placed in another text."""
+        return Link(move(self.anaphor), self.antecedent and move(self.antecedent), self.confidence, self.kind)
 
 
 class Resolver(Protocol):

@@ -13,8 +13,8 @@ import numpy as np
 
 from coref import filters, phrases
 from coref.confidence import AS_IT_IS, Calibration
+from coref.discourse import Choices, Discourse
 from coref.errors import AnaphoraError
-from coref.discourse import Choice, Choices, Discourse
 from coref.lexicon import word_set
 from coref.phrases import COMMON, MODIFIER, NAME, OBJECT, OBLIQUE, PRONOUN, SUBJECT
 
@@ -66,14 +66,18 @@ class Indicators:
 
     def indicating_noun_phrases(self) -> np.ndarray:
         lemmas = self.syntax.lemmas
-        return self._each(n.role == OBJECT and n.subject >= 0 and lemmas[n.subject] in INDICATING_NOUNS for n in self.phrases)
+        return self._each(
+            n.role == OBJECT and n.subject >= 0 and lemmas[n.subject] in INDICATING_NOUNS for n in self.phrases
+        )
 
     def lexical_reiteration(self) -> np.ndarray:
         nouns, size = self._noun_numbers, len(self.phrases) + 1
         uses = np.sort(self.discourse.every.paragraph.astype(int) * size + nouns)
         noun = nouns[self.discourse.candidates]
         wanted = self.p.paragraph.astype(int) * size + noun
-        repeats = uses.searchsorted(wanted, "right") - uses.searchsorted(wanted) - (self.n.paragraph == self.p.paragraph)
+        repeats = (
+            uses.searchsorted(wanted, "right") - uses.searchsorted(wanted) - (self.n.paragraph == self.p.paragraph)
+        )
         return np.minimum(repeats, 2) * (noun > 0)
 
     def section_heading(self) -> np.ndarray:
@@ -113,7 +117,9 @@ class Indicators:
         syntax = self.syntax
         purposes = np.array(
             [
-                n.role == OBJECT and syntax.deps[n.governor] == "advcl" and syntax.words[syntax.left[n.governor]] == "To"
+                n.role == OBJECT
+                and syntax.deps[n.governor] == "advcl"
+                and syntax.words[syntax.left[n.governor]] == "To"
                 for n in self.phrases
             ]
         )
@@ -126,7 +132,9 @@ class Indicators:
 
     def definiteness(self) -> np.ndarray:
         n = self.n
-        definite = (n.determiner == phrases.DEFINITE) | (n.determiner == phrases.DEICTIC) | (n.determiner == phrases.POSSESSED)
+        definite = (
+            (n.determiner == phrases.DEFINITE) | (n.determiner == phrases.DEICTIC) | (n.determiner == phrases.POSSESSED)
+        )
         return (n.kind > NAME) & ~definite
 
     def non_prepositional(self) -> np.ndarray:
@@ -205,8 +213,7 @@ def bridge(discourse: Discourse, scores: np.ndarray) -> Choices:
     shares = 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
     choices: Choices = {}
     for row in np.flatnonzero(allowed.any(1)).tolist():
-        antecedent, strength = discourse.referent(int(best[row]), choices)
-        choices[discourse.pronouns[row]] = Choice(antecedent, float(shares[row] * strength**0.5))
+        choices[discourse.pronouns[row]] = discourse.referent(int(best[row]), choices).passed_on(float(shares[row]))
     return choices
 
 

@@ -7,22 +7,34 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from coref import lexicon, wordnet
-from coref.lexicon import HUMAN, IT, SORTS, THEY
-from coref.phrases import COMMON, DEFINITE, DEICTIC, NAME, PREDICATE, PRONOUN, QUANTIFIER, Phrase, name_start
+from coref.lexicon import HE, HUMAN, IT, SHE, SORTS, THEY
+from coref.phrases import (
+    COMMON,
+    DEFINITE,
+    DEICTIC,
+    NAME,
+    POSSESSOR,
+    PREDICATE,
+    PRONOUN,
+    QUANTIFIER,
+    SUBJECT,
+    Phrase,
+    name_start,
+)
 from coref.syntax import Syntax
 
 DESCRIPTION_REACH = 4
 """How many sentences back a description looks."""
 
-_PERSON, _ORGANISATION, _PLACE = (SORTS.index(sort) for sort in ("person", "organisation", "place"))
+_PERSON, _TIME = SORTS.index("person"), SORTS.index("time")
+_CONCRETE = {SORTS.index(sort) for sort in ("person", "organisation", "place", "animal", "plant", "artifact")}
+_FIRMS = ("company", "firm", "business", "corporation", "startup", *lexicon.PEOPLE_OR_FIRMS)
 _SAID_OF = {
-    "ORG": ("company", "organization", "institution", "group"),
-    "GPE": ("country", "city", "town", "state", "region"),
-    "LOC": ("region",),
-    "WORK_OF_ART": ("film", "song", "book", "album", "show", "series"),
-    "PERSON": ("person",),
+    "organisation": (*_FIRMS, "organization", "group", "agency", "bank", "charity", "band"),
+    "place": ("country", "nation", "city", "town", "village", "island"),
+    "communication": ("film", "movie", "song", "book", "novel", "album", "show", "series"),
 }
-"""A name with each entity label can be described as any kind of these."""
+"""The nouns that can describe any name of each sort. A person's takes any noun for a person."""
 
 
 class Nominal(NamedTuple):
@@ -61,10 +73,12 @@ def _equates(syntax: Syntax, verb: int) -> bool:
     return syntax.lemmas[verb] in ("be", "become", "remain") and syntax.child(verb, ("neg",)) is None
 
 
-def name_words(syntax: Syntax, phrase: Phrase[int]) -> tuple[str, ...]:
-    """The capitalised words of a name, less its titles."""
+def _name_words(syntax: Syntax, phrase: Phrase[int]) -> tuple[str, ...]:
+    """The capitalised words and the numbers of a name, less its titles."""
     tokens = range(name_start(syntax, phrase.first, phrase.head), phrase.last + 1)
-    words = [syntax.lower[t].rstrip(".") for t in tokens if syntax.words[t][0].isupper()]
+    words = [
+        syntax.lower[t].rstrip(".") for t in tokens if syntax.words[t][0].isalnum() and not syntax.words[t][0].islower()
+    ]
     while len(words) > 1 and words[0] in lexicon.TITLES:
         del words[0]
     return tuple(words)
@@ -74,15 +88,15 @@ def repeated_names(syntax: Syntax, phrases: list[Phrase[int]]) -> Iterator[Nomin
     """Each name that repeats or shortens an earlier one, linked to the fullest form."""
     known: dict[tuple[str, ...], Nominal] = {}
     for number, phrase in enumerate(phrases):
-        if phrase.kind != NAME or not (words := name_words(syntax, phrase)):
+        if phrase.kind != NAME or phrase.sort == _TIME or not (words := _name_words(syntax, phrase)):
             continue
         full = known.get(words)
-        if full and phrase.possible & phrases[full.antecedent].possible:
+        if full and _may_name(syntax, phrase, phrases[full.antecedent], full.rule):
             known[words] = full._replace(anaphor=number)
             yield known[words]
             continue
         known[words] = Nominal(number, number, "name", "same name")
-        for short, rule in _short_forms(words, phrase.sort):
+        for short, rule in _short_forms(words, phrase.sort == _PERSON and phrase.last == phrase.head):
             rival = known.get(short)
             # A short form that is already in use goes on meaning what it meant.
             if rival is None or (rival.anaphor < 0 and rule != "surname"):
@@ -91,10 +105,18 @@ def repeated_names(syntax: Syntax, phrases: list[Phrase[int]]) -> Iterator[Nomin
                 known[short] = rival._replace(rule="shared surname")
 
 
-def _short_forms(words: tuple[str, ...], sort: int) -> Iterator[tuple[tuple[str, ...], str]]:
+def _may_name(syntax: Syntax, short: Phrase[int], full: Phrase[int], rule: str) -> bool:
+    """Not so "Mrs. Bennet" for "Mr. Bennet", nor "Hu" for "Harvard University"."""
+    if rule == "initials":
+        return syntax.words[short.head].isupper()
+    titled = short.first < short.head and short.possible in (HE, SHE)
+    return bool(short.possible & (full.likely if titled else full.possible))
+
+
+def _short_forms(words: tuple[str, ...], person: bool) -> Iterator[tuple[tuple[str, ...], str]]:
     if len(words) == 1:
         return
-    if sort == _PERSON:
+    if person:
         yield words[-1:], "surname"
         yield words[:1], "given name"
         if len(words) > 2:
@@ -108,17 +130,19 @@ def _short_forms(words: tuple[str, ...], sort: int) -> Iterator[tuple[tuple[str,
     yield ("".join(word[0] for word in words),), "initials"
 
 
-def descriptions(syntax: Syntax, phrases: list[Phrase[int]], alias: list[int]) -> Iterator[Nominal]:
+def descriptions(syntax: Syntax, phrases: list[Phrase[int]], entities: list[int]) -> Iterator[Nominal]:
     """Each plain definite description, such as "the company", linked to the earlier phrase that it best describes."""
-    meant = list(alias)
+    meant = list(entities)
     for number, phrase in enumerate(phrases):
-        if not _is_description(syntax, phrase) or alias[number] != number:
+        if not _is_description(syntax, phrase) or entities[number] != number:
             continue
         found = []
         for earlier in range(number - 1, max(-1, number - 60), -1):
             candidate = phrases[earlier]
             if phrase.sentence - candidate.sentence > DESCRIPTION_REACH:
                 break
+            if candidate.kind == NAME and (bearer := phrases[entities[earlier]]).sort == _PERSON:
+                candidate = candidate._replace(sort=bearer.sort, likely=bearer.likely)
             if candidate.clause != phrase.clause and (rule := _describes(syntax, phrase, candidate)):
                 named = phrases[meant[earlier]].kind == NAME
                 found.append((_RULES.index(rule), not named, candidate.role, -earlier))
@@ -141,37 +165,40 @@ def _is_description(syntax: Syntax, phrase: Phrase[int]) -> bool:
     )
 
 
-_RULES = ("same noun", "hypernym", "sort")
+_RULES = ("same noun", "hypernym", "sort of subject", "sort", "unknown sort")
 
 
 def _describes(syntax: Syntax, description: Phrase[int], candidate: Phrase[int]) -> str | None:
     if candidate.kind not in (NAME, COMMON):
         return None
-    plural = description.likely == THEY
-    if plural != (syntax.tags[candidate.head][-1] == "S"):
+    noun, plural = syntax.lemmas[description.head], description.likely == THEY
+    if plural != (syntax.tags[candidate.head] == "NNS") and (plural or candidate.kind == COMMON):
         return None
-    noun, other = syntax.lemmas[description.head], syntax.lemmas[candidate.head]
     modifiers = syntax.lower[description.first + 1 : description.head]
-    if modifiers and not set(modifiers) <= set(syntax.lower[candidate.first : candidate.last]):
+    if noun == syntax.lemmas[candidate.head]:
+        return "same noun" if set(modifiers) <= set(syntax.lower[candidate.first : candidate.last]) else None
+    if candidate.kind == NAME:
+        return _describes_name(syntax, description, candidate)
+    alike = candidate.sort == description.sort and candidate.sort in _CONCRETE and not modifiers
+    return "hypernym" if alike and not candidate.embedded and _is_a(syntax.lemmas[candidate.head], noun) else None
+
+
+def _describes_name(syntax: Syntax, description: Phrase[int], name: Phrase[int]) -> str | None:
+    noun, sort = syntax.lemmas[description.head], SORTS[name.sort]
+    if description.sentence - name.sentence > 2 or name.appositive or name.conjunct:
         return None
-    if noun == other:
-        return "same noun"
-    if description.sort not in (_PERSON, _ORGANISATION, _PLACE) and candidate.kind == COMMON and candidate.role > PREDICATE:
-        return None
-    if not description.likely & candidate.likely & (HUMAN | IT | THEY) or candidate.embedded:
-        return None
-    if candidate.sort == description.sort and _is_a(other, noun):
-        return "hypernym"
-    if candidate.kind == NAME and not plural and _said_of(noun, syntax.labels[candidate.head]):
-        return "sort"
+    if sort == "place" and name.first == name.last and wordnet.sorts(word := syntax.words[name.head]):
+        return "hypernym" if noun in _SAID_OF[sort] and wordnet.steps_up(word, noun) is not None else None
+    if noun in _SAID_OF.get(sort, ()) and (sort != "place" or syntax.labels[name.head] == "GPE"):
+        return "sort of subject" if name.role == SUBJECT else "sort"
+    if noun in _FIRMS and name.likely & IT and name.determiner != DEFINITE:
+        return "unknown sort"
+    topical = name.role == SUBJECT and description.role in (SUBJECT, POSSESSOR) and name.sentence < description.sentence
+    if topical and name.sort == _PERSON and name.likely & description.likely & HUMAN:
+        return "sort of subject"
     return None
 
 
 @lru_cache(maxsize=1 << 14)
 def _is_a(word: str, general: str) -> bool:
     return wordnet.steps_up(word, general, senses=1) is not None
-
-
-@lru_cache(maxsize=1 << 12)
-def _said_of(noun: str, label: str) -> bool:
-    return any(_is_a(noun, general) for general in _SAID_OF.get(label, ()))

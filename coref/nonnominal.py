@@ -57,7 +57,11 @@ def cues(syntax: Syntax, it: int) -> Iterator[str]:
     for child in syntax.children[verb] + ([] if complement is None else syntax.children[complement]):
         if child > it and syntax.deps[child] in _CLAUSES:
             opener = lower[syntax.left[child]]
-            opener = opener if opener in ("to", "that", "for", "if", "whether", "like", "when") else tags[syntax.left[child]][0]
+            opener = (
+                opener
+                if opener in ("to", "that", "for", "if", "whether", "like", "when")
+                else tags[syntax.left[child]][0]
+            )
             yield from (f"then {frame} {opener}", f"then {frame}", f"opens {syntax.deps[child]} {opener}")
         elif child > it and syntax.deps[child] in ("prep", "prt", "agent", "dobj"):
             yield f"takes {syntax.deps[child]}"

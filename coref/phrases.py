@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from coref import lexicon
-from coref.lexicon import ANY, IT, PRONOUNS, THEY, Agreement, word_set
+from coref.lexicon import ANY, HUMAN, IT, PRONOUNS, THEY, Agreement, word_set
 from coref.syntax import SUBJECTS, Syntax
 
 KINDS = PRONOUN, NAME, COMMON, GROUP, QUANTIFIER = range(5)
@@ -76,12 +76,12 @@ def find_phrases(syntax: Syntax) -> list[Phrase[int]]:
 
 def _heads(syntax: Syntax) -> Iterator[tuple[int, int]]:
     for token, (tag, dep, word) in enumerate(zip(syntax.tags, syntax.deps, syntax.lower, strict=True)):
-        if word in PRONOUNS and (tag.startswith("PRP") or not syntax.words[token].isupper()):
+        if word in PRONOUNS and (tag.startswith("PRP") or syntax.words[token].islower() or not tag.startswith("NN")):
             yield token, PRONOUN
         elif syntax.labels[token] in _NAME_LABELS and word != syntax.words[token]:
             if _heads_name(syntax, token):
                 yield token, NAME
-        elif dep in _INSIDE_A_PHRASE or not word[0].isalnum():
+        elif dep in _INSIDE_A_PHRASE or not word[0].isalnum() or word in ("n’t", "n't"):
             continue
         elif word in _QUANTIFIERS:
             yield token, QUANTIFIER
@@ -89,8 +89,9 @@ def _heads(syntax: Syntax) -> Iterator[tuple[int, int]]:
             yield token, NAME if tag.startswith("NNP") else COMMON
         elif dep in _ROLES and word != syntax.words[token] and word in lexicon.given_names():
             yield token, NAME
-        elif dep in _ROLES and dep != "oprd" and tag in ("CD", "DT", "JJ", "JJS") and word not in lexicon.DEMONSTRATIVES:
-            yield token, QUANTIFIER
+        elif dep in _ROLES and dep != "oprd" and tag in ("CD", "DT", "JJ", "JJS"):
+            if word not in lexicon.DEMONSTRATIVES or (word == "those" and syntax.children[token]):
+                yield token, QUANTIFIER
 
 
 def _entity(syntax: Syntax, token: int) -> tuple[int, int]:
@@ -116,6 +117,8 @@ def _phrase(syntax: Syntax, head: int, kind: int) -> Phrase[int]:
     first, last = (head, head) if kind == PRONOUN else _extent(syntax, head, kind)
     likely, possible, sort = _agreement(syntax, head, first, kind)
     role, governor = _function(syntax, head)
+    if kind == COMMON and likely & HUMAN and _names_an_office(syntax, head):
+        likely &= ~HUMAN
     clause, depth, embedded, adverbial = _surroundings(syntax, head)
     subject = syntax.subject(clause)
     return Phrase(
@@ -155,7 +158,9 @@ def _extent(syntax: Syntax, head: int, kind: int) -> tuple[int, int]:
         first = min(first, _entity(syntax, head)[0])
     if kind == NAME and _after_description(syntax, start := name_start(syntax, first, head), head):
         first = start
-    while first < head and (syntax.paragraphs[first] != syntax.paragraphs[head] or not syntax.words[first][0].isalnum()):
+    while first < head and (
+        syntax.paragraphs[first] != syntax.paragraphs[head] or not syntax.words[first][0].isalnum()
+    ):
         first += 1
     if first < last:
         inside = syntax.words[first : last + 1]
@@ -192,7 +197,7 @@ def _last_word(syntax: Syntax, head: int, kind: int) -> int:
         last = _entity(syntax, head)[1]
         while last > head and not syntax.words[last][0].isalnum():
             last -= 1
-    while last + 1 < len(syntax.words) and syntax.heads[last + 1] == head:
+    while syntax.labels[head] != "PERSON" and last + 1 < len(syntax.words) and syntax.heads[last + 1] == head:
         if syntax.deps[last + 1] == "nummod":
             last += 1
         elif syntax.lower[last + 1] == "of" and (complement := syntax.child(last + 1, ("pobj",))) and complement > last:
@@ -209,15 +214,23 @@ def _agreement(syntax: Syntax, head: int, first: int, kind: int) -> Agreement:
     if kind == PRONOUN:
         return Agreement(PRONOUNS[word], PRONOUNS[word])
     if kind == NAME:
-        start = name_start(syntax, first, head)
+        start = first if syntax.labels[head] == "WORK_OF_ART" else name_start(syntax, first, head)
         words = tuple(word.rstrip(".") for word in syntax.lower[start : head + 1])
         before = syntax.lower[start - 1] if start > first or _after_description(syntax, start, head) else ""
         return lexicon.name_agreement(words, syntax.labels[head], tag == "NNPS", before)
+    if word == "one" and syntax.lower[first] == "no":
+        return lexicon.noun_agreement("nobody", False)
     if kind == COMMON or word in _QUANTIFIERS:
         return lexicon.noun_agreement(syntax.lemmas[head], tag == "NNS")
     if syntax.labels[head] in ("DATE", "TIME"):
         return Agreement(0, IT, "time")
-    return Agreement(IT if word in ("one", "each") else THEY, ANY)
+    singular = word in ("one", "each", "another")
+    return Agreement(IT | HUMAN, ANY) if singular else Agreement(THEY, THEY | IT)
+
+
+def _names_an_office(syntax: Syntax, head: int) -> bool:
+    """Whether it refers to nobody: "worked as a producer", "was made minister"."""
+    return syntax.deps[head] == "oprd" or (syntax.deps[head] == "pobj" and syntax.lower[syntax.heads[head]] == "as")
 
 
 def _determiner(syntax: Syntax, head: int) -> int:

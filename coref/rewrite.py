@@ -71,7 +71,9 @@ def _edits(pronoun: Token, antecedents: Mapping[int, Mention]) -> Iterator[Repla
     if opening.lower_ in _BINDERS:
         return
     text = _noun_phrase(pronoun, antecedents)
-    yield _edit(pronoun, text[0].upper() + text[1:] if pronoun.text[0].isupper() and text.split()[0].islower() else text)
+    yield _edit(
+        pronoun, text[0].upper() + text[1:] if pronoun.text[0].isupper() and text.split()[0].islower() else text
+    )
     if pronoun.dep_ not in ("nsubj", "nsubjpass"):
         return
     singular = PRONOUNS.get(pronoun.lower_) == THEY and head.tag_ in ("NN", "NNP") and head.lower_ != "people"
@@ -113,7 +115,9 @@ def _capital_by_position(token: Token) -> bool:
 
 def _finite_verbs(predicate: Token) -> Iterator[Token]:
     """The verbs that agree with a predicate's subject, those of its conjuncts too."""
-    shared = [verb for verb in predicate.conjuncts if verb.i > predicate.i and not any("subj" in c.dep_ for c in verb.lefts)]
+    shared = [
+        verb for verb in predicate.conjuncts if verb.i > predicate.i and not any("subj" in c.dep_ for c in verb.lefts)
+    ]
     for verb in [predicate, *shared]:
         yield next((child for child in verb.lefts if child.dep_ in ("aux", "auxpass")), verb)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from coref.errors import AnaphoraError
@@ -13,9 +14,12 @@ if TYPE_CHECKING:
 
 SUBJECTS = frozenset({"nsubj", "nsubjpass"})
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+QUOTES = ('"', "“", "”", "``", "''")
 LONGEST_HEADING = 12
-"""In tokens, for a heading that is known only by its shape."""
+"""In tokens, for a heading or a title that is known only by its shape."""
 
+_REACH = 40
+"""How far from a title, in tokens, its dependents are sought."""
 _SHARES_SUBJECT = frozenset({"xcomp", "conj", "advcl", "acomp", "pcomp", "prep"})
 
 
@@ -33,12 +37,53 @@ class Syntax:
         self.offsets: list[int] = columns[6].tolist()
         self.spaces: list[int] = columns[7].tolist()
         self.heads = [token + step for token, step in enumerate(columns[8].astype("int64").tolist())]
+        for first, last in self._titles():
+            self._fuse(first, last)
         self.children: list[list[int]] = [[] for _ in self.heads]
         roots = []
         for token, head in enumerate(self.heads):
             (roots if head == token else self.children[head]).append(token)
         self._measure_subtrees(roots)
         self._number_paragraphs(doc)
+
+    def _titles(self) -> Iterator[tuple[int, int]]:
+        """Each short quotation that is capitalised as a title is, and is no nickname."""
+        marks = [token for token, word in enumerate(self.words) if word in QUOTES]
+        for opening, closing in pairwise(marks):
+            first, last = opening + 1, closing - 1 - (self.words[closing - 1] in (",", "."))
+            words = self.words[first : last + 1]
+            if not 0 < len(words) <= LONGEST_HEADING or self.spaces[opening] or self.continues_entity[closing + 1]:
+                continue
+            lower_case = any(len(word) > 4 and word.islower() for word in words)
+            spoken = len(words) == 1 and last + 1 < closing
+            if words[0][0].isupper() and words[-1][0].isupper() and words[-1] != "I" and not (lower_case or spoken):
+                yield first, last
+
+    def _fuse(self, first: int, last: int) -> None:
+        """Make a title one name, headed by its last word. The parser reads "I Dreamed a Dream" as a clause."""
+        heads, deps, title = self.heads, self.deps, range(first, last + 1)
+        top = [token for token in [last, *self._ancestors(last)] if token in title][-1]
+        head, dep = last if heads[top] == top else heads[top], deps[top]
+        if any(heads[token] == token != top for token in title):
+            return
+        for token in range(max(0, first - _REACH), min(len(heads), last + _REACH)):
+            if token in title or heads[token] in title:
+                heads[token] = last
+        for token in title:
+            deps[token], self.tags[token], self.labels[token] = "compound", "NNP", "WORK_OF_ART"
+            self.continues_entity[token] = token > first
+        heads[last], deps[last], self.continues_entity[last + 1] = head, dep, False
+        verb = last + 2
+        if verb < len(heads) and self.tags[verb] in ("VBZ", "VBD") and dep not in ("appos", "pobj", *SUBJECTS):
+            verb = heads[verb] if deps[verb].startswith("aux") and heads[verb] != last else verb
+            if last in self._ancestors(verb):
+                heads[verb], deps[verb] = verb if head == last else head, dep
+            heads[last], deps[last] = verb, "nsubj"
+
+    def _ancestors(self, token: int) -> Iterator[int]:
+        while self.heads[token] != token:
+            token = self.heads[token]
+            yield token
 
     def _measure_subtrees(self, roots: list[int]) -> None:
         count = len(self.heads)

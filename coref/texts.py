@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,7 @@ TAIL = 1_500
 
 Bounds = tuple[int, int]
 
-_BREAK = "\n\n"
+PARAGRAPH_BREAK = "\n\n"
 _CUTS = (BLANK_LINE, re.compile(r"[.!?][\"”’)]*\s+"), re.compile(r"\s+"))
 _SPACE = re.compile(r"\s{2,}|[^\S ]")
 
@@ -44,32 +43,33 @@ def parse(text: str, headings: Sequence[Bounds] = ()) -> Doc:
 class Stretch:
     """New text from `start` on, parsed behind some earlier pieces. What it gives has offsets into the whole text."""
 
-    def __init__(self, text: str, pieces: list[Bounds], start: int, resolver: Resolver, headings: Sequence[Bounds]) -> None:
+    def __init__(
+        self, text: str, pieces: list[Bounds], start: int, resolver: Resolver, headings: Sequence[Bounds]
+    ) -> None:
         self._text, self._pieces, self._start = text, pieces, start
-        self._places = [0, *accumulate(end - begin + len(_BREAK) for begin, end in pieces[:-1])]
+        self.end = pieces[-1][1]
+        self._places = [0, *accumulate(end - begin + len(PARAGRAPH_BREAK) for begin, end in pieces[:-1])]
         inside = [
             (place + heading[0] - begin, place + min(heading[1], end) - begin)
             for place, (begin, end) in zip(self._places, pieces, strict=True)
             for heading in headings[bisect_left(headings, (begin,)) : bisect_left(headings, (end,))]
         ]
-        self._doc = parse(_BREAK.join(text[begin:end] for begin, end in pieces), inside)
+        self._doc = parse(PARAGRAPH_BREAK.join(text[begin:end] for begin, end in pieces), inside)
         self._links = resolver.resolve(self._doc)
 
     def links(self) -> list[Link]:
-        return [
-            replace(link, anaphor=anaphor, antecedent=link.antecedent and self._mention(link.antecedent))
-            for link in self._links
-            if (anaphor := self._mention(link.anaphor)).start >= self._start
-        ]
+        return [link.moved(self._mention) for link in self._links if self._offset(link.anaphor.start) >= self._start]
 
     def replacements(self) -> list[Replacement]:
-        edits = (Replacement(*self._bounds(start, end), text) for start, end, text in replacements(self._doc, self._links))
+        edits = (
+            Replacement(*self._bounds(start, end), text) for start, end, text in replacements(self._doc, self._links)
+        )
         return [edit for edit in edits if edit.start >= self._start]
 
     def context(self) -> list[Bounds]:
         """What the next stretch must see: the last sentences, after those that their anaphors lead back to."""
         sentences = [(sentence.start_char, sentence.end_char) for sentence in self._doc.sents]
-        length = self._places[-1] + self._pieces[-1][1] - self._pieces[-1][0]
+        length = self._places[-1] + self.end - self._pieces[-1][0]
         tail = next((start for start, _ in sentences if start >= max(length - TAIL, self._places[-1])), length)
         earlier = set()
         for link in self._links:
@@ -78,7 +78,7 @@ class Stretch:
                 short = end - start <= TAIL
                 start, end = (start, end) if short else (link.antecedent.start, link.antecedent.end)
                 earlier.add(self._bounds(start, end))
-        return [*sorted(earlier), (self._offset(tail), self._pieces[-1][1])]
+        return [*sorted(earlier), (self._offset(tail), self.end)]
 
     def _offset(self, place: int) -> int:
         piece = bisect_right(self._places, place) - 1

@@ -87,7 +87,9 @@ class Chains:
             it is not None
             and not it.dummy
             and any(
-                gold.start < start and not gold.clausal and self.text[gold.start : gold.end].lower() not in DEMONSTRATIVES
+                gold.start < start
+                and not gold.clausal
+                and self.text[gold.start : gold.end].lower() not in DEMONSTRATIVES
                 for gold in self.phrases[it.entity]
             )
         )

@@ -2,29 +2,40 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coref import contextual
+from coref import contextual, selection
 from coref.discourse import Discourse
 from coref.features import features
 from coref.learned import options
-from coref.lexicon import IT
-from coref.phrases import PRONOUN
-from eval.pronouns.corpora import Annotated, Chains, Snippet
+from coref.lexicon import IT, SORTS
+from coref.phrases import COMMON, NAME, PRONOUN
+from eval.pronouns.corpora import Chains, Parsed, Snippet
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
     from tokenizers import Tokenizer
 
 SNIPPET_WEIGHT, FICTION_WEIGHT = 2.0, 0.4
 """What a pronoun of GAP and of LitBank counts for, beside one of GUM."""
 
 
-def examples(parsed: Iterable[tuple[Annotated, Doc]], tokenizer: Tokenizer) -> dict[str, np.ndarray]:
+def selection_counts(parsed: Iterable[Parsed]) -> dict[str, Counter[str]]:
+    """The sorts of the full phrases in each slot that is filled a few times."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for _, doc in parsed:
+        discourse = Discourse(doc)
+        for phrase in discourse.phrases:
+            if phrase.kind in (NAME, COMMON):
+                for slot in {selection.ALL, selection.slot(discourse.syntax, phrase)}:
+                    counts[slot][SORTS[phrase.sort]] += 1
+    return {slot: sorts for slot, sorts in sorted(counts.items()) if sorts.total() >= 3}
+
+
+def examples(parsed: Iterable[Parsed], tokenizer: Tokenizer) -> dict[str, np.ndarray]:
     """Arrays with a row for each pronoun, as `fitting` describes them, and the word pieces of each view."""
     arrays = defaultdict(list)
     for text, doc in parsed:
@@ -32,11 +43,11 @@ def examples(parsed: Iterable[tuple[Annotated, Doc]], tokenizer: Tokenizer) -> d
         if not discourse.pronouns:
             continue
         (active, inputs), present = features(discourse), options(discourse)
-        credit, via, weight = _judge_chains(text, discourse) if isinstance(text, Chains) else _judge_snippet(text, discourse)
+        credit, via, weight = (
+            _judge_chains(text, discourse) if isinstance(text, Chains) else _judge_snippet(text, discourse)
+        )
         for view in contextual.views(discourse):
             rows, pieces = view.rows, tokenizer.encode(view.text)
-            if not weight[rows].any():
-                continue
             arrays["active"].append(active[rows] * present[rows, :, None])
             arrays["present"].append(present[rows])
             arrays["credit"].append(credit[rows] & present[rows])
@@ -60,7 +71,7 @@ def _judge_chains(text: Chains, discourse: Discourse) -> tuple[np.ndarray, np.nd
             weight[row] = 1
         elif credit[row].any() and discourse.phrases[number].likely != IT:
             weight[row] = FICTION_WEIGHT
-    credit[:, -1] = ~credit.any(1)
+    credit[:, -1] = ~(credit & options(discourse)).any(1)
     return credit, np.full(credit.shape, -1), weight
 
 

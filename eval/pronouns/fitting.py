@@ -3,6 +3,7 @@
 The examples have a row for each pronoun and a column for each of its options: `active` (the inputs that are on),
 `present`, `credit` (the option is right), `via` (the row of the pronoun whose chance of being right it inherits, or -1)
 and `places` (its word piece). `weight` is each row's in the loss. `sizes` cuts the rows and `pieces` into views.
+`taught`, if it is there, holds a stronger model's probabilities.
 """
 
 from __future__ import annotations
@@ -37,6 +38,8 @@ class Recipe:
     adapter_rate: float = 5e-4
     rank: int = 20
     match: int = 256
+    teaching: float = 0.5
+    """The weight of a teacher's probabilities in the loss."""
     seed: int = 0
 
 
@@ -48,7 +51,7 @@ class Examples:
     def __init__(self, arrays: Mapping[str, np.ndarray], device: str) -> None:
         self.inputs, self.device = int(arrays["inputs"]), device
         rows, lengths = arrays["sizes"].T.tolist()
-        names = ("active", "present", "credit", "via", "places", "weight")
+        names = arrays.keys() - {"inputs", "sizes", "pieces"}
         self.parts = {name: torch.from_numpy(arrays[name]).to(device).split(rows) for name in names}
         self.pieces = torch.from_numpy(arrays["pieces"]).long().to(device).split(lengths)
 
@@ -58,7 +61,9 @@ class Examples:
     def batch(self, views: list[int]) -> Batch:
         batch = {name: torch.cat([parts[view] for view in views]) for name, parts in self.parts.items()}
         rows = np.array([len(self.parts["weight"][view]) for view in views])
-        view, first = torch.tensor(np.stack([np.arange(len(rows)), rows.cumsum() - rows]).repeat(rows, 1), device=self.device)
+        view, first = torch.tensor(
+            np.stack([np.arange(len(rows)), rows.cumsum() - rows]).repeat(rows, 1), device=self.device
+        )
         pieces = nn.utils.rnn.pad_sequence([self.pieces[view] for view in views], batch_first=True, padding_value=1)
         via = torch.where(batch["via"] < 0, -1, batch["via"] + first[:, None])
         return batch | {"via": via, "pieces": pieces, "places": batch["places"] + view[:, None] * pieces.shape[1]}
@@ -82,7 +87,9 @@ class Model(nn.Module):
         on = functional.dropout(torch.ones(active.shape, device=active.device), recipe.input_dropout, self.training)
         inputs = on.new_zeros(len(active), len(self.weights["inputs"])).scatter_(1, active, on)
         context = self._read(batch) if self.encoder else 0
-        scores = network.score(self.weights, inputs, context, lambda x: functional.dropout(x, recipe.dropout, self.training))
+        scores = network.score(
+            self.weights, inputs, context, lambda x: functional.dropout(x, recipe.dropout, self.training)
+        )
         return scores.new_full(present.shape, -1e4).masked_scatter(present, scores).softmax(1)
 
     def _read(self, batch: Batch) -> torch.Tensor:
@@ -115,22 +122,37 @@ def fit(arrays: Mapping[str, np.ndarray], recipe: Recipe, checkpoint: Path | Non
     model = Model(examples.inputs, recipe, encoder).to(device).train()
     groups.append({"params": list(model.weights.values()), "lr": recipe.rate, "weight_decay": recipe.decay})
     optimiser = torch.optim.AdamW(groups)
-    batches = [views.tolist() for _ in range(recipe.epochs) for views in torch.randperm(len(examples)).split(recipe.views)]
+    batches = [
+        views.tolist() for _ in range(recipe.epochs) for views in torch.randperm(len(examples)).split(recipe.views)
+    ]
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min(20 * (step + 1) / len(batches), 1 - step / len(batches))
     )
     for views in batches:
         batch = examples.batch(views)
-        loss = -(chance_of_right(model(batch), batch) + 1e-4).log() @ batch["weight"] / (4 * recipe.views)
+        chances = model(batch)
+        loss = -(chance_of_right(chances, batch) + 1e-4).log() @ batch["weight"]
+        if "taught" in batch:
+            loss = loss - recipe.teaching * (batch["taught"] * (chances + 1e-6).log()).sum()
         optimiser.zero_grad()
-        loss.backward()
+        (loss / recipe.views).backward()
         nn.utils.clip_grad_norm_([weight for group in groups for weight in group["params"]], 1.0)
         optimiser.step()
         schedule.step()
     return model.eval()
 
 
+@torch.no_grad()
+def predict(model: Model, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
+    """The probability of each option of every pronoun, annotated or not."""
+    examples = Examples(arrays, model.weights["bias"].device.type)
+    batches = (examples.batch(views.tolist()) for views in torch.arange(len(examples)).split(model.recipe.views))
+    return torch.cat([model(batch) for batch in batches]).cpu().numpy()
+
+
 def save(model: Model, folder: Path, name: str) -> None:
-    save_file({key: weight.detach().half().cpu() for key, weight in model.weights.items()}, folder / f"{name}.safetensors")
+    save_file(
+        {key: weight.detach().half().cpu() for key, weight in model.weights.items()}, folder / f"{name}.safetensors"
+    )
     if model.encoder:
         save_adapter(model.encoder, folder / f"{name}-adapter.safetensors")

@@ -37,5 +37,7 @@ def fit_classifier(parsed: Iterable[Parsed], strength: float = 0.3) -> dict[str,
     seen = Counter(cue for own in cues for cue in own)
     columns = DictVectorizer(sparse=False)
     table = columns.fit_transform([{cue: 1 for cue in own if seen[cue] > 1} for own in cues])
-    model = LogisticRegression(C=strength, fit_intercept=False, max_iter=1000).fit(table, [it.non_nominal for it in its])
+    model = LogisticRegression(C=strength, fit_intercept=False, max_iter=1000).fit(
+        table, [it.non_nominal for it in its]
+    )
     return dict(zip(columns.feature_names_, model.coef_[0].round(3).tolist(), strict=True))

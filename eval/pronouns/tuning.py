@@ -39,7 +39,9 @@ def _pronouns(text: Annotated, discourse: Discourse, first: int) -> Iterator[_Pr
     reached: dict[int, set[int]] = {}
     for row in np.flatnonzero(allowed.any(1)).tolist():
         number, columns = discourse.pronouns[row], np.flatnonzero(allowed[row])[::-1]
-        leads_to = [discourse.referent(other, themselves).antecedent for other in discourse.candidates[row, columns].tolist()]
+        leads_to = [
+            discourse.referent(other, themselves).antecedent for other in discourse.candidates[row, columns].tolist()
+        ]
         themselves[number] = Choice(number, 1.0)
         reached[number] = set().union(*(reached.get(other, {other}) for other in leads_to))
         start = mentions[number].start
