@@ -70,11 +70,14 @@ class Document:
         blocks, typography = tuple(blocks), Typography(text)
         edits: list[Edit] = []
         for start, end, _ in blocks:
-            for edit in edits_within(markup, start, end) if markup else ():
+            marked = edits_within(markup, start, end) if markup else ()
+            if is_plain(text[start:end]):
+                edits += marked
+                continue
+            for edit in marked:
                 edits += [*typography.edits(start, edit.start), edit]
                 start = edit.end
-            if not is_plain(text[start:end]):
-                edits += typography.edits(start, end)
+            edits += typography.edits(start, end)
         return cls(origin, text, blocks, tuple(edits), numbered_lines=numbered_lines)
 
 

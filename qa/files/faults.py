@@ -5,13 +5,14 @@ from __future__ import annotations
 from coref.errors import AnaphoraError
 
 MB = 1_000_000
-MAX_TEXT = 100 * MB
+MAX_TEXT = 200 * MB
 """Unpacked, for a text that is read whole: a file, one record of a stream, or the XML of a Word document."""
 MAX_PACKAGE = 1000 * MB
 """For a PDF or Word file, which is mostly pictures when it is large."""
 MAX_RATIO = 500
 """How many times its packed size a gzipped file may unpack to, once it is past `MAX_TEXT`."""
 MAX_NESTING = 1000
+"""For HTML and Markdown. The parsers of JSON and Word stop by themselves."""
 
 
 class UnreadableFile(AnaphoraError):
@@ -29,9 +30,9 @@ class PartlyRead(UnreadableFile):
     """Raised after the last document of a file of which parts were passed over. Those that came before are sound."""
 
 
-def too_large(path: object, limit: int, what: str = "it") -> UnreadableFile:
-    return UnreadableFile(path, f"{what} is larger than the limit of {limit // MB:,} MB")
+def too_large(path: object, limit: float, what: str = "it") -> UnreadableFile:
+    return UnreadableFile(path, f"{what} is larger than the limit of {limit / MB:,.0f} MB")
 
 
 def too_deep(path: object) -> UnreadableFile:
-    return UnreadableFile(path, f"it is nested deeper than the limit of {MAX_NESTING} levels")
+    return UnreadableFile(path, f"it is nested deeper than the limit of {MAX_NESTING:,} levels")

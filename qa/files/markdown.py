@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import html
 import re
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 import pyromark
@@ -13,10 +14,11 @@ from pyromark import Options
 
 from qa.files import tables
 from qa.files.documents import Block, BlockKind, Document, Fields, Origin
+from qa.files.faults import MAX_NESTING, too_deep
 from qa.files.opening import read_text
-from qa.files.wraps import wraps_of
 from qa.files.prose import Edit
 from qa.files.titles import titled
+from qa.files.wraps import wraps_of
 
 _OPTIONS = (
     Options.ENABLE_TABLES
@@ -40,28 +42,23 @@ _HTML = re.compile(
 
 
 def read_markdown(path: str, fields: Fields) -> Iterator[Document]:
-    reader = _Reader(read_text(path))
+    text = read_text(path)
+    reader = _Reader(re.sub(r"\r(?!\n)", "\n", text).replace("\xa0", " "))
     for name, detail, start, end in _events(reader.text):
         reader.take(name, detail, start, end)
-    document = Document.of(Origin(path, path), reader.text, reader.blocks, reader.edits, numbered_lines=True)
+        if len(reader.open) > MAX_NESTING:
+            raise too_deep(path)
+    document = Document.of(Origin(path, path), text, reader.blocks, reader.edits, numbered_lines=True)
     yield titled(document, reader.title)
 
 
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     """The parser's events, with offsets in characters where it counts bytes."""
-    source = re.sub(r"\r(?!\n)", "\n", text)
-    events: list[Any] = list(pyromark.events_with_range(source, options=_OPTIONS))
-    data, places = source.encode(), sorted({0, *(place for _, span in events for place in span.values())})
-    lengths = (len(data[start:end].decode()) for start, end in zip([0, *places], places, strict=False))
-    offsets = dict(zip(places, accumulate(lengths), strict=True))
-    for event, span in events:
+    later_bytes = array("q", (found.start() for found in re.finditer(rb"[\x80-\xbf]", text.encode())))
+    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
         name, detail = _tagged(event)
-        yield (
-            name,
-            _tagged(detail)[0] if name in ("Start", "End") else detail,
-            offsets[span["start"]],
-            offsets[span["end"]],
-        )
+        start, end = (place - bisect_left(later_bytes, place) for place in (span["start"], span["end"]))
+        yield name, _tagged(detail)[0] if name in ("Start", "End") else detail, start, end
 
 
 def _tagged(value: Any) -> tuple[str, Any]:
@@ -103,9 +100,9 @@ class _Reader:
             case "Text":
                 self.lines[-1].append(Edit(start, end, detail))
             case "Code":
-                inside = max(self.text.find(detail, start, end), start)
-                piece = Edit(inside, inside + len(detail), detail) if inside > start else Edit(start, end, detail)
-                self.lines[-1] += [Edit(start, start), piece, Edit(end, end)]
+                code = self.text[start:end].strip("`")
+                inside = (start + end - len(code)) // 2
+                self.lines[-1] += [Edit(start, start), Edit(inside, inside + len(code), code), Edit(end, end)]
             case "InlineHtml" if detail.lower().startswith("<br"):
                 self.lines[-1].append(Edit(start, end, " "))
             case "SoftBreak" | "HardBreak":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from qa.files.faults import MAX_PACKAGE, MAX_RATIO, MAX_TEXT, UnreadableFile, too_large
 
@@ -27,77 +28,75 @@ def suffix_of(path: FilePath) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-@contextmanager
-def open_bytes(path: FilePath) -> Iterator[IO[bytes]]:
-    """The file's bytes, unpacked, as a stream that can seek."""
-    try:
-        with Path(path).open("rb") as file:
-            stream = file if file.seekable() else io.BytesIO(file.read())
-            packed = stream.read(2) == b"\x1f\x8b"
-            size = stream.seek(0, io.SEEK_END)
-            stream.seek(0)
-            yield io.BufferedReader(_Unpacker(path, stream, size), _BLOCK) if packed else stream
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise UnreadableFile(path, "its gzip data is cut short or damaged") from error
-    except OSError as error:
-        raise UnreadableFile(path, (error.strerror or str(error)).lower()) from error
-
-
-@contextmanager
-def open_text(path: FilePath) -> Iterator[IO[str]]:
-    """The file's text, less any BOM and with its line ends as they are."""
-    import chardet
-
-    with open_bytes(path) as stream:
-        head = stream.read(_BLOCK)
-        # A long Windows-1252 export may have its first accent anywhere.
-        later = (block for block in iter(partial(stream.read, _BLOCK), b"") if not block.isascii())
-        sample = next(later, head) if head.isascii() and b"\0" not in head else head
-        encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-        start = head[:4096].decode(encoding, "replace")
-        if len(_NOT_TEXT.findall(start)) > len(start) / 5:
-            raise UnreadableFile(path, "it is binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
-        stream.seek(0)
-        yield io.TextIOWrapper(stream, encoding, "replace", newline="")
-
-
 def read_package(path: FilePath) -> bytes:
     """The bytes of a PDF or Word file."""
-    with open_bytes(path) as stream:
-        if stream.seek(0, io.SEEK_END) > MAX_PACKAGE:
-            raise too_large(path, MAX_PACKAGE)
-        stream.seek(0)
+    with _open_bytes(path, MAX_PACKAGE) as stream:
         if data := stream.read():
             return data
     raise UnreadableFile(path, "it is empty")
 
 
 def read_text(path: FilePath) -> str:
-    with open_text(path) as stream:
-        text = stream.read(MAX_TEXT + 1)
-    if len(text) > MAX_TEXT:
-        raise too_large(path, MAX_TEXT)
-    return text
+    """The file's text, less any BOM and with its line ends as they are."""
+    with _open_text(path, MAX_TEXT) as stream:
+        return stream.read()
 
 
 def read_lines(path: FilePath) -> Iterator[str]:
     """The lines of a file of any length, each with its line end."""
-    with open_text(path) as stream:
+    with _open_text(path, math.inf) as stream:
         while line := stream.readline(MAX_TEXT + 1):
             if len(line) > MAX_TEXT:
                 raise too_large(path, MAX_TEXT, "one of its lines")
             yield line
 
 
+@contextmanager
+def _open_text(path: FilePath, limit: float) -> Iterator[IO[str]]:
+    import chardet
+
+    with _open_bytes(path, limit) as stream:
+        head = stream.read(_BLOCK)
+        # A long Windows-1252 export may have its first accent anywhere.
+        later = (block for block in iter(partial(stream.read, _BLOCK), b"") if not block.isascii())
+        sample = next(later, head) if head.isascii() and b"\0" not in head else head
+        sample += stream.read(4)  # That accent may be only half inside the block.
+        encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+        start = head[:4096].decode(encoding, "replace")
+        if len(_NOT_TEXT.findall(start)) > len(start) / 5:
+            raise UnreadableFile(path, "it is binary, or in an encoding other than UTF-8, UTF-16 and Windows-1252")
+        stream.seek(0)
+        with io.TextIOWrapper(stream, encoding, "replace", newline="") as text:
+            yield text
+
+
+@contextmanager
+def _open_bytes(path: FilePath, limit: float) -> Iterator[IO[bytes]]:
+    """The file's bytes, unpacked, as a stream that can seek even if the file is a pipe."""
+    try:
+        with Path(path).open("rb") as file:
+            stream = file if file.seekable() else io.BytesIO(file.read())
+            packed = stream.read(2) == b"\x1f\x8b"
+            if stream.seek(0, io.SEEK_END) > limit:
+                raise too_large(path, limit)
+            stream.seek(0)
+            yield io.BufferedReader(_Unpacker(path, stream, limit), _BLOCK) if packed else stream
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise UnreadableFile(path, "its gzip data is cut short or damaged") from error
+    except OSError as error:
+        raise UnreadableFile(path, (error.strerror or str(error)).lower()) from error
+
+
 class _Unpacker(gzip.GzipFile):
-    """Refuses a file that unpacks to far more than any real text does."""
+    """Stops at a limit, and where a file unpacks to far more than any real text does."""
 
-    def __init__(self, path: FilePath, stream: IO[bytes], size: int) -> None:
-        super().__init__(fileobj=stream)
-        self.path, self.limit = path, max(MAX_TEXT, size * MAX_RATIO)
+    def __init__(self, path: FilePath, packed: IO[bytes], limit: float) -> None:
+        super().__init__(fileobj=packed)
+        self.path, self.packed, self.limit = path, packed, limit
 
-    def readinto(self, buffer: Any) -> int:
-        count = super().readinto(buffer)
-        if self.tell() > self.limit:
-            raise too_large(self.path, self.limit, "unpacked, it")
-        return count
+    def read(self, size: int | None = -1) -> bytes:
+        """At most a block. The `BufferedReader` around this asks again."""
+        block = super().read(size if size and size > 0 else _BLOCK)
+        if self.tell() > (limit := min(self.limit, max(MAX_TEXT, self.packed.tell() * MAX_RATIO))):
+            raise too_large(self.path, limit, "unpacked, it")
+        return block

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from qa.files.documents import Block, Document, Fields, Origin
 from qa.files.opening import read_text
+from qa.files.prose import Edit
 from qa.files.titles import titled
 from qa.files.wraps import LABEL, MARKER, STOP, is_title_case, wraps_of
 
@@ -16,6 +18,10 @@ LONGEST_HEADING = 80
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _LINE = re.compile(r"\S(?:.*\S)?")
 _RULE = re.compile(r"[-=_*~#+][-=_*~#+ ]{2,}")
+_ENTITY = re.compile(r"&(?:#\d{2,6}|[a-z]{2,6});")
+_HTML = re.compile(
+    rf"</?(?:(?P<block>p|br|div|[ou]l|li|h[1-6])|a|b|i|u|em|strong|span)(?:\s[^<>]*|/)?>|(?P<entity>{_ENTITY.pattern})"
+)
 _HEADING = re.compile(r"(?:[\d.]+ )?[A-Z].*[\w)]")
 
 
@@ -25,8 +31,10 @@ def read_plain(path: str, fields: Fields) -> Iterator[Document]:
 
 
 def document(origin: Origin, text: str) -> Document:
-    """A record's text as a document."""
-    return Document.of(origin, text, blocks_of(text))
+    """A record's text as a document. HTML that scraping left in it is not read."""
+    leftovers = _HTML.finditer(text) if ("<" in text and "</" in text) or _ENTITY.search(text) else ()
+    markup = [Edit(*found.span(), html.unescape(found["entity"] or " " * bool(found["block"]))) for found in leftovers]
+    return Document.of(origin, text, blocks_of(text), markup)
 
 
 def blocks_of(text: str) -> list[Block]:

@@ -20,7 +20,8 @@ from qa.files.titles import one_line, title_of
 TEXT_NAMES = ("text", "content", "contents", "body", "body_text", "full_text", "page_content", "passage", "paragraph")
 LESSER_TEXT_NAMES = ("context", "article", "document", "sentence", "abstract")
 TITLE_NAMES = ("title", "headline", "heading", "subject", "name")
-ID_NAMES = ("id", "doc_id", "document_id", "docno", "passage_id", "pid", "uid", "uuid")
+ID_NAMES = ("id", "doc_id", "document_id", "docno", "passage_id", "pid", "uid", "uuid", "1")
+"""The last is the first column of a table without a header."""
 
 _SAMPLE = 100
 _LISTED = 5
@@ -69,9 +70,10 @@ def _records_in(value: Any, fields: Fields) -> list[Any]:
 
 def _squad_article(record: Any) -> dict[str, Any] | None:
     match record:
-        case {"paragraphs": [{"context": _}, *_] as paragraphs}:
+        case {"paragraphs": [{"context": _} | {"qas": _}, *_] as paragraphs}:
             title = _as_text(record.get("title"))
-            return {"id": title, "title": title.replace("_", " "), "text": [each["context"] for each in paragraphs]}
+            text = [_as_text(each.get("context") if isinstance(each, dict) else each) for each in paragraphs]
+            return {"id": title, "title": title.replace("_", " "), "text": text}
     return None
 
 

@@ -73,6 +73,23 @@ def parse_json(text: str) -> Any:
 
 def table_rows(path: FilePath) -> Iterator[Row]:
     """The rows below the header. The separator is the one that fits; titles above and empty rows are passed over."""
+    separator, records = _records(path)
+    sample = list(islice(records, _SAMPLE))
+    names, first = _header([cells for _, cells in sample]) if sample else ([], 0)
+    lengths = [sum(map(len, column)) for column in zip(*(cells for _, cells in sample[first:]), strict=False)]
+    text_is_last = len(names) == 1 or lengths[len(names) - 1 : len(names)] == [max(lengths, default=0)]
+    for number, cells in chain(sample[first:], records):
+        if names and any(cells[len(names) :]):
+            if not text_is_last:
+                yield Row(number, {}, f"has more cells than the header; put quotes around a cell with a {separator!r}")
+                continue
+            cells[len(names) - 1 :] = [f"{separator} ".join(cells[len(names) - 1 :])]
+        columns = enumerate(zip_longest(names, cells, fillvalue=""), 1)
+        yield Row(number, {name or str(place): cell for place, (name, cell) in columns if name or cell})
+
+
+def _records(path: FilePath) -> tuple[str, Iterator[tuple[int, list[str]]]]:
+    """The separator, and the numbered rows that hold anything, from the first that is not a comment."""
     csv.field_size_limit(MAX_TEXT)
     lines = read_lines(path)
     head = list(islice(lines, _SAMPLE))
@@ -83,26 +100,31 @@ def table_rows(path: FilePath) -> Iterator[Row]:
         separator = max(separators, key=lambda separator: _fit(head, separator))
     numbered = enumerate(_cells(chain(head, lines), separator), 1)
     filled = ((number, cells) for number, cells in numbered if any(map(str.strip, cells)) and cells[0][:3] != "```")
-    records = dropwhile(lambda record: record[1][0].startswith("# "), filled)
-    sample = list(islice(records, _SAMPLE))
-    if not sample:
-        return
+    return separator, dropwhile(lambda record: re.match("# .*:", record[1][0]), filled)
+
+
+def _header(rows: list[list[str]]) -> tuple[list[str], int]:
+    """The column names, if there are any, and the place of the first row of data."""
     # A title, or a row of group names, fills far fewer of the columns after the first than the table does.
-    counts = [sum(map(bool, cells[1:])) for _, cells in sample]
+    counts = [sum(map(bool, cells[1:])) for cells in rows]
     typical = median_high(counts)
-    top = next((place for place, count in enumerate(counts) if count > typical / 2), 0) if typical else 0
-    names = sample[top][1]
-    headed = is_header(names)
-    names = _distinct(names) if headed else []
-    for number, cells in chain(sample[top + headed :], records):
-        columns = enumerate(zip_longest(names, cells, fillvalue=""), 1)
-        yield Row(number, {name or str(place): cell for place, (name, cell) in columns if name or cell})
+    top = next(place for place, count in enumerate(counts) if count > typical / 2) if typical else 0
+    if len(rows[0]) == 1 and rows[0][0].isidentifier() and not is_header([" ".join(rows[top])]):
+        top = 0  # One column, of sentences with commas in them.
+    names = rows[top]
+    if not is_header(names):
+        return [], top
+    match rows[top + 1 : top + 3]:
+        case [["", *_] as units, data] if is_header(units) and max(map(len, units)) < 8 and not is_header(data):
+            pairs = zip_longest(names, units, fillvalue="")
+            return _distinct([f"{name} ({unit})" if unit.strip("-") else name for name, unit in pairs]), top + 2
+    return _distinct(names), top + 1
 
 
-def _fit(lines: list[str], separator: str) -> int:
-    """How many lines this separator cuts into the same number of cells, if that is more than one."""
+def _fit(lines: list[str], separator: str) -> float:
+    """The share of rows that this separator cuts into the same number of cells, if that is more than one."""
     widths = Counter(map(len, _cells(lines, separator)))
-    return max((count for width, count in widths.items() if width > 1), default=0)
+    return max((count / widths.total() for width, count in widths.items() if width > 1), default=0)
 
 
 def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

@@ -20,6 +20,7 @@ _TITLES = tuple(f"{title}. " for title in ("Dr", "Mr", "Mrs", "Ms", "Prof", "Ft"
 _TITLE_ENDS = {title[-4:] for title in _TITLES}
 _BEFORE_NUMBER = re.compile(r"\b(?:approx|ca|ch|chap|eq|est|ext|max|min|op|para|ref|tab|tel|vols?)\.$", re.IGNORECASE)
 _ASIDE = re.compile(r"\W*(?:\[[\w ]*\]\W*)*|\([^()]{1,20}\)\W*")
+_NOTE = re.compile(r"(?<=[.\]]\[)[\w ]{1,30}(?=\])")
 _GLUED = re.compile(r"(?:^|\s)[^\s./@\\]{2,}[.!?]\W?\n[\"“]?[A-Z][a-z]*[\s,'’]")
 _ENCLOSERS = re.compile(r"""(?<![.!?])["'‘’”»)\]`]|[“«(\[]""")
 
@@ -44,11 +45,13 @@ def sentence_spans(text: str, base: int = 0) -> list[Span]:
 
 
 def _pieces(text: str) -> list[str]:
-    """sentencex's pieces, which join up to the text. It sees a window at a time, so that the time stays linear."""
+    """sentencex's pieces, whose lengths add up to the text's. It sees a window at a time, so that the time stays linear."""
     pieces: list[str] = []
     position = 0
     while position < len(text):
         window = text[position : position + _WINDOW]
+        if ".[" in window:  # sentencex keeps a footnote's mark with its sentence only if it is a number.
+            window = _NOTE.sub(lambda note: "1" * len(note[0]), window)
         found = sentencex.segment("en", window) or [window]
         position += len(window)
         if position < len(text) and len(found[-1]) < _WINDOW // 2:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from qa.files.prose import Edit
@@ -54,6 +55,7 @@ def ending(row: str) -> str:
     return "." if row and row[-1] not in ".!?" else ""
 
 
+@lru_cache(1024)
 def _name(column: str) -> str:
     """A column's name in words. One that is known only by its place has none."""
     name = " ".join(column.replace("_", " ").split()).removesuffix(":")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -45,6 +46,7 @@ def titled(document: Document, metadata: str = "", header: str = "") -> Document
     return replace(document, origin=replace(document.origin, title=title))
 
 
+@lru_cache(1)  # Each row of a table asks.
 def title_of(path: str, own: str = "", nearby: str = "") -> str:
     """`own`, or else the file's name made readable, with any year from that name, its folder's or `nearby`."""
     file = PurePath(path.encode(errors="replace").decode())

@@ -37,7 +37,9 @@ def read_html(path: str, fields: Fields) -> Iterator[Document]:
 def parse(path: str, markup: str) -> HtmlElement:
     parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     # Browsers show what follows a stray </html>; libxml2 would drop it.
-    root = etree.fromstring((_CLOSERS.sub("", markup).replace("\0", "") + "<p>").encode(), parser)
+    root = etree.fromstring(_CLOSERS.sub("", markup).replace("\0", "").encode() or b" ", parser)
+    if root is None:
+        return parser.makeelement("html")
     depth = 0
     for event, _ in etree.iterwalk(root, ("start", "end")):
         if (depth := depth + (1 if event == "start" else -1)) > MAX_NESTING:

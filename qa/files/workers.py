@@ -96,8 +96,8 @@ class _Worker(Generic[Job]):
     ) -> None:
         self.work, self.draw, self.results, self.seconds, self.memory = work, draw, results, seconds, memory
         self.process: subprocess.Popen[bytes] | None = None
-        self.silence: float | None = None
-        """How long the process has been waited for, in ticks of the watch, so that a laptop's sleep does not count."""
+        self.wait: object = None
+        """A token that is new for each wait on the process."""
         self.verdict = ""
         self.stopped = Event()
         self.feeder = Thread(target=self._feed, daemon=True)
@@ -123,7 +123,7 @@ class _Worker(Generic[Job]):
             self._bury()
 
     def _run(self, job: Job) -> None:
-        if not self.process:
+        if not self.process or self.verdict:
             self._start()
         item = self._receive(job)
         while not isinstance(item, Done | Failed):
@@ -132,6 +132,8 @@ class _Worker(Generic[Job]):
         self.results.put((job, item))
 
     def _start(self) -> None:
+        self._bury()
+        self.verdict = ""
         command = [sys.executable, "-c", _START, *map(str, sys.path)]
         try:
             self.process = subprocess.Popen(
@@ -145,7 +147,7 @@ class _Worker(Generic[Job]):
     def _receive(self, *messages: object) -> Any:
         """The process's next message, once it has been sent these."""
         assert self.process and self.process.stdin and self.process.stdout
-        self.silence = 0
+        self.wait = object()
         try:
             for message in messages:
                 pickle.dump(message, self.process.stdin)
@@ -153,10 +155,9 @@ class _Worker(Generic[Job]):
             return pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             status = self._bury()
-            verdict, self.verdict = self.verdict, ""
-            return Failed(verdict or f"its parser crashed (exit status {status})")
+            return Failed(self.verdict or f"its parser crashed (exit status {status})")
         finally:
-            self.silence = None
+            self.wait = None
 
     def _bury(self) -> int | None:
         process, self.process = self.process, None
@@ -167,11 +168,13 @@ class _Worker(Generic[Job]):
         return process.wait()
 
     def _watch(self) -> None:
+        """Time is counted in ticks, so that a laptop's sleep is not held against a file."""
+        seen, silence = None, 0.0
         while not self.stopped.wait(_TICK):
-            process, silence = self.process, self.silence
-            if not process or silence is None:
+            process, wait = self.process, self.wait
+            seen, silence = wait, silence + _TICK if wait is seen else 0
+            if not (process and wait):
                 continue
-            self.silence = silence + _TICK
             if silence > self.seconds:
                 self.verdict = f"its parser made no progress in {self.seconds:g} seconds"
             elif _memory_of(process.pid) > self.memory:

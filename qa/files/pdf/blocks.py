@@ -11,9 +11,9 @@ from qa.files.composing import Part
 from qa.files.documents import BlockKind
 from qa.files.pdf.layout import body_size
 from qa.files.pdf.runs import Run, rows_of
-from qa.files.wraps import MARKER, wraps_of
 from qa.files.sentences import CLOSED
 from qa.files.tables import word_table
+from qa.files.wraps import MARKER, wraps_of
 
 _LONGEST_HEADING = 150
 

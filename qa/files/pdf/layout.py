@@ -30,10 +30,11 @@ def without_margins(pages: list[list[Run]]) -> tuple[list[list[Run]], str]:
     seen: Counter[Hashable] = Counter()
     for number, both in enumerate(edges):
         seen.update({key for edge in both for row, inner in _inwards(edge) for key in _keys(row, inner, number, size)})
-    needed = 3 if len(pages) > 4 else 2
+    apart, near = 3 if len(pages) > 4 else 2, max(2, min(3, len(pages)), len(pages) // 2)
 
     def margin(edge: list[list[Run]], number: int) -> Iterator[Run]:
         for row, inner in _inwards(edge):
+            needed = near if _is_near(row, inner) else apart  # A line that adjoins the body may recur by chance.
             numbering = _PAGE_NUMBER.fullmatch(_text(row)) and not _is_near(row, inner)
             if not (numbering or any(seen[key] >= needed for key in _keys(row, inner, number, size))):
                 break
@@ -55,11 +56,12 @@ def _text(row: list[Run]) -> str:
 
 def _keys(row: list[Run], inner: list[Run], page: int, size: float) -> Iterator[Hashable]:
     """What a running header has in common with its like: its height, and its text or the page's number or both."""
-    if _is_table(row, inner):
-        return
     text, height = _text(row), round(row[0].y / 3)
+    if _is_table(row, inner) or (_is_near(row, inner) and text.endswith(".")):
+        return
     yield height, text
-    if row[0].size < size * 1.1 and not text.endswith("."):  # Neither "Chapter 2" nor "Room 2 is free."
+    # Neither "Chapter 2" nor "Room 2 is free."
+    if (row[0].size < size * 1.1 or "page" in text.lower()) and not text.endswith("."):
         for number in _NUMBER.finditer(text):
             before, after = text[: number.start()], text[number.end() :]
             yield height, int(number[0]) - page, before, after

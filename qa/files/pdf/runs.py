@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,7 +18,8 @@ from pypdfium2 import raw
 from qa.files.wraps import MARKER
 
 _WORD = re.compile(r"[^\s\x02]+\x02?")  # PDFium writes a hyphen at the end of a line as \x02, and no line break.
-_MARK = re.compile(r"""(?:(?<=[.,;:!?)"”’])|(?<=[a-z]{3})|(?<=\d{4}))\d[\d,–]{0,8}$""")
+_DIGITS = "0123456789,–"
+_TAKES_MARK = re.compile(r"""(?:[.,;:!?)"”’]|[a-z]{3}|\d{4})$""")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|bx\d", re.IGNORECASE)
 _SYMBOL_BULLET = re.compile("^[\x7f-\x9f\uf000-\uf0ff]$")
 
@@ -61,7 +63,7 @@ def rows_of(runs: list[Run]) -> list[list[Run]]:
 
 
 def _level(one: Run, other: Run) -> bool:
-    return abs(one.y - other.y) < 0.5 * max(one.size, other.size)
+    return abs(one.y - other.y) < 0.55 * max(one.size, other.size)
 
 
 def _split(words: list[Run]) -> list[Run]:
@@ -82,46 +84,48 @@ def _split(words: list[Run]) -> list[Run]:
 
 
 def _joined(words: list[Run]) -> Run:
+    """One run, less the raised numbers of footnotes, which would make "1998" read "19982". The 2 of "m2" stays."""
     typical = max(words, key=lambda word: len(word.text))
-    text = " ".join(word.text for word in words)
+    text = words[0].text
+    for before, word in pairwise(words):
+        if word.left - before.right > 0.12 * before.size or abs(word.size - before.size) < 0.1 * before.size:
+            text += f" {word.text}"
+        elif not (word.size < before.size and not word.text.strip(_DIGITS) and _TAKES_MARK.search(text[-4:])):
+            text += word.text
     return Run(text, words[0].left, words[-1].right, typical.y, typical.size, all(word.bold for word in words))
 
 
 def _words(page: pypdfium2.PdfTextPage) -> Iterator[tuple[int, Run]]:
-    """Each word with the angle at which it is written, and placed as though that were upright."""
-    handle = page.raw
-    text = "".join(chr(min(raw.FPDFText_GetUnicode(handle, place), 0x10FFFF)) for place in range(page.count_chars()))
+    """Each word, with the angle at which it is written. Small digits at its end are a word of their own."""
+    codes = (raw.FPDFText_GetUnicode(page.raw, place) for place in range(page.count_chars()))
+    text = "".join(chr(min(code, sys.maxunicode)) for code in codes)
+    for word in _WORD.finditer(text):
+        start, end = word.span()
+        whole = _placed(page, text, start, end)
+        cut = end
+        while (
+            cut > start + 1
+            and text[cut - 1] in _DIGITS
+            and _placed(page, text, cut - 1, cut)[1].size < 0.9 * whole[1].size
+        ):
+            cut -= 1
+        yield from [_placed(page, text, start, cut), _placed(page, text, cut, end)] if cut < end else [whole]
+
+
+def _placed(page: pypdfium2.PdfTextPage, text: str, start: int, end: int) -> tuple[int, Run]:
+    """The angle of some characters, and where they would stand if that were upright."""
     matrix, box, font = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
-    for word in _WORD.finditer(text):
-        first, last = word.start(), word.end() - 1
-        raw.FPDFText_GetMatrix(handle, first, matrix)
-        raw.FPDFText_GetCharOrigin(handle, first, x, y)
-        raw.FPDFText_GetLooseCharBox(handle, last, box)
-        raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
-        angle = math.atan2(matrix.b, matrix.a)
-        cos, sin = math.cos(angle), math.sin(angle)
-        left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
-        right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
-        size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
-        spelled = (
-            _without_marks(handle, word)
-            .encode("utf-16", "surrogatepass")
-            .decode("utf-16", "replace")
-            .replace("\x02", "-")
-        )
-        run = Run(_SYMBOL_BULLET.sub("•", spelled), left, right, baseline, size or 1, bool(_BOLD.search(font.value)))
-        yield round(math.degrees(angle)), run
-
-
-def _without_marks(handle: object, word: re.Match[str]) -> str:
-    """A word less the raised number of a footnote, which would make "1998." read "1998.2". The 2 of "m2" stays."""
-
-    def size(place: int) -> float:
-        matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(handle, word.start() + place, matrix)
-        return raw.FPDFText_GetFontSize(handle, word.start() + place) * math.hypot(matrix.c, matrix.d)
-
-    if (digits := _MARK.search(word[0])) and size(len(word[0]) - 1) < 0.9 * size(0):
-        return word[0][: next(place for place in range(digits.start(), digits.end()) if size(place) < 0.9 * size(0))]
-    return word[0]
+    raw.FPDFText_GetMatrix(page.raw, start, matrix)
+    raw.FPDFText_GetCharOrigin(page.raw, start, x, y)
+    raw.FPDFText_GetLooseCharBox(page.raw, end - 1, box)
+    raw.FPDFText_GetFontInfo(page.raw, start, font, len(font), None)
+    angle = math.atan2(matrix.b, matrix.a)
+    cos, sin = math.cos(angle), math.sin(angle)
+    left, baseline = x.value * cos + y.value * sin, x.value * sin - y.value * cos
+    right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
+    size = abs(raw.FPDFText_GetFontSize(page.raw, start)) * math.hypot(matrix.c, matrix.d) or 1
+    # PDFium gives an emoji as the two halves that UTF-16 has for it.
+    spelled = text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x02", "-")
+    run = Run(_SYMBOL_BULLET.sub("•", spelled), left, right, baseline, size, bool(_BOLD.search(font.value)))
+    return round(math.degrees(angle)), run
