@@ -83,14 +83,18 @@ class _Reader:
                 # Marks the markup's outer edge, so that the block takes it in.
                 self.lines[-1].append(Edit(start, start) if name == "Start" else Edit(end, end))
             case "Start" | "End" if detail == "TableCell":
-                self.lines += [[]] * (name == "End")
+                if name == "End":
+                    self.lines.append([])
             case "Start":
                 self._end_block()
                 self.open.append(detail)
                 if detail == "HtmlBlock":
                     self._take_html(start, end)
+            case "End" if within in ("TableHead", "TableRow"):
+                self._end_row(start, end)
+                self.open.pop()
             case "End":
-                self._end_row(start, end) if within in ("TableHead", "TableRow") else self._end_block()
+                self._end_block()
                 self.open.pop()
             case "Text" if within == "MetadataBlock":
                 self.title = found[1] if (found := _TITLE.search(detail)) else self.title

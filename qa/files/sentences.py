@@ -45,7 +45,7 @@ def sentence_spans(text: str, base: int = 0) -> list[Span]:
 
 
 def _pieces(text: str) -> list[str]:
-    """sentencex's pieces, whose lengths add up to the text's. It sees a window at a time, so that the time stays linear."""
+    """sentencex's pieces, whose lengths add up to the text's. It sees a window at a time, to stay linear."""
     pieces: list[str] = []
     position = 0
     while position < len(text):

@@ -18,9 +18,9 @@ from qa.files.sentences import CLOSED
 from qa.files.tables import word_table
 
 _UNREAD = re.compile("title|script|style|noscript|template|nav|svg|iframe|button|select|textarea|annotation|rt|del")
-_INLINE = re.compile(
-    "a|abbr|b|bdi|big|cite|code|data|dfn|em|font|i|img|ins|kbd|label|mark|math|m[inort]\\w*|msu[bp]|nobr|q|ruby|s|samp"
-    "|small|span|strike|strong|sub|sup|time|tt|u|var|wbr|br|\\w+:\\w{2,}"
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|body|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer"
+    "|form|h[1-6r]|header|hgroup|html|legend|li|main|menu|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
 _KINDS: dict[str, BlockKind] = {"li": "item", **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading")}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
@@ -57,21 +57,21 @@ def parts_of(root: HtmlElement) -> list[Part]:
 
     def end_block() -> None:
         text = "".join(pieces)
-        parts.extend(_laid_out(text, kinds[-1]) if "\n" in text else [Part(text, kinds[-1])] * bool(text.strip()))
+        if text.strip():
+            parts.extend(_laid_out(text, kinds[-1]) if "\n" in text else [Part(text, kinds[-1])])
         pieces.clear()
 
     walk = etree.iterwalk(root, ("start", "end"))
     for event, element in walk:
-        inline = _INLINE.fullmatch(element.tag) or _UNREAD.fullmatch(element.tag)
-        if not inline:
+        if _BLOCK.fullmatch(element.tag):
             end_block()
+            if event == "start":
+                kinds.append(_KINDS.get(element.tag) or ("heading" if _is_bold_line(element) else kinds[-1]))
+            else:
+                kinds.pop()
         if event == "end":
-            del kinds[len(kinds) - (not inline) :]
             take(element.tail if element is not root else "")
-            continue
-        if not inline:
-            kinds.append(_KINDS.get(element.tag) or ("heading" if _is_bold_line(element) else kinds[-1]))
-        if _is_unread(element):
+        elif _is_unread(element):
             walk.skip_subtree()
         elif element.tag == "table" and _holds_data(element):
             parts += _table(element)
@@ -138,31 +138,40 @@ def _holds_data(table: HtmlElement) -> bool:
 
 
 def _table(table: HtmlElement) -> list[Part]:
-    """Its caption and rows. A cell that spans others is repeated in each row, and in each column that it heads."""
+    """Its caption, and its rows under the names in however many rows head it."""
     parts = [part for caption in table.iter("caption") for part in parts_of(caption)]
     rows: list[list[str]] = []
-    above: dict[tuple[int, int], str] = {}
     heads = 0
+    for row, texts in _grid(table):
+        if len(row.xpath("td|th")) == 1 and not rows and (texts[1:] or _is_head(row)):
+            parts.append(Part(texts[0]))  # A title across the top.
+        elif any(texts):
+            heads += _is_head(row) and heads == len(rows)
+            rows.append(texts)
+    if 1 < heads < len(rows):
+        rows[:heads] = [[" ".join(dict.fromkeys(names)) for names in zip_longest(*rows[:heads], fillvalue="")]]
+    headed = bool(heads) if table.xpath(".//th") else None
+    return parts + [Part(text, "row") for text in word_table(rows, headed=headed)]
+
+
+def _grid(table: HtmlElement) -> Iterator[tuple[HtmlElement, list[str]]]:
+    """Each row with its texts. A cell is repeated in each row that it spans, and in each column that it heads."""
+    above: dict[tuple[int, int], str] = {}
     for number, row in enumerate(row for row in table.iter("tr") if not _is_unread(row)):
-        cells = row.xpath("td|th")
-        is_head = row.getparent().tag == "thead" or not row.xpath("td[normalize-space()]")
         texts: list[str] = []
-        for cell in [*cells, None]:
+        for cell in [*row.xpath("td|th"), None]:
             while (number, len(texts)) in above:
                 texts.append(above.pop((number, len(texts))))
             if cell is not None:
                 text = " ".join(part.text.strip() for part in parts_of(cell))
                 above |= {(number + down, len(texts)): text for down in range(1, _span(cell, "rowspan"))}
-                texts += [text, *[text * is_head] * (_span(cell, "colspan") - 1)]
-        if len(cells) == 1 and not rows and (texts[1:] or is_head):
-            parts.append(Part(texts[0]))  # A title across the top.
-        elif any(texts):
-            heads += is_head and heads == len(rows)
-            rows.append(texts)
-    if heads > 1 and len(rows) > heads:
-        rows[:heads] = [[" ".join(dict.fromkeys(names)) for names in zip_longest(*rows[:heads], fillvalue="")]]
-    headed = bool(heads) if table.xpath(".//th") else None
-    return parts + [Part(text, "row") for text in word_table(rows, headed=headed)]
+                texts.append(text)
+                texts += [text if _is_head(row) else "" for _ in range(1, _span(cell, "colspan"))]
+        yield row, texts
+
+
+def _is_head(row: HtmlElement) -> bool:
+    return row.getparent().tag == "thead" or not row.xpath("td[normalize-space()]")
 
 
 def _span(cell: HtmlElement, name: str) -> int:

@@ -11,7 +11,7 @@ from qa.files.formats import read
 PAGE = """<!doctype html><title>Vela &amp; Co</title><style>p {color: red}</style>
 <body class="has-sidebar"><nav>Home</nav><div class="top-menu"><a href="/a">About</a> | <a href="/b">Shop</a></div>
 <header><h1>History<a href="#history">¶</a></h1></header>
-<p>Ana <b>Ru</b>iz founded <a href="/vela">Vela</a>
+<p>Ana <b>Ru</b>iz founded <a href="/vela"><acronym>Vela</acronym></a>
    in 1998.<sup><a href="#note">[1]</a></sup><script>track()</script> She ran it.<!-- unseen -->
 <p hidden>Unseen.<p><strong>Our menu</strong>
 <ul class="menu"><li>Soup<ul><li><p>Cold soup</ul><li>Bread</ul>
