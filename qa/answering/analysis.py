@@ -7,13 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from coref.errors import choose
 from qa.answering.citing import Found
 from qa.answering.excerpts import Excerpt, Sentence
 from qa.answering.results import ShownPredication
-from qa.answering.scorer import Scorer
+from qa.answering.retrieve import label
+from qa.answering.scorer import columns
 from qa.answering.settings import Settings
 from qa.answering.windows import Window, Windows
 from qa.semantics.binding import Binder
@@ -24,6 +23,7 @@ from qa.semantics.phrases import Filler, as_filler
 from qa.semantics.questions import parse_question
 from qa.semantics.strategies import STRATEGIES, Enriched, Strategy
 from qa.store.protocol import Snapshot
+from qa.store.terms import terms
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -39,7 +39,6 @@ class Analysis:
         self.excerpt = window.excerpt
         self._strategy = strategy
         self._matcher = matcher
-        self._scores: dict[int, np.ndarray] = {}
 
     @cached_property
     def enriched(self) -> Enriched:
@@ -47,7 +46,7 @@ class Analysis:
 
     @cached_property
     def match(self) -> Match:
-        return self._matcher.match(self.enriched.graph)
+        return self._matcher.match(self.enriched.graph, terms(label(self.excerpt.sentences[-1])))
 
     @cached_property
     def fillers(self) -> list[Filler]:
@@ -63,11 +62,6 @@ class Analysis:
         """A column for each feature, with a row for each of `fillers`."""
         return columns(list(map(Binder(self.match, self.window.target).describe, self.fillers)))
 
-    def binding_scores(self, scorer: Scorer) -> np.ndarray:
-        if id(scorer) not in self._scores:
-            self._scores[id(scorer)] = scorer(self.filler_features) if self.fillers else np.zeros(0)
-        return self._scores[id(scorer)]
-
     def found(self, first: int, last: int) -> Found:
         """A run of the window's tokens, as an answer on this sentence's evidence."""
         span = self.window.doc[first:last]
@@ -80,13 +74,9 @@ class Analysis:
 
     def check(self, found: Found) -> dict[str, float]:
         """What the graph says of a span from any excerpt. All is 0 for one in a sentence that is not in the window."""
-        number = found.excerpt.number_at(found.start)
-        places = [sentence.place for sentence in self.excerpt.sentences]
-        if (place := found.excerpt.sentences[number].place) not in places:
+        if (seen := found.seen_in(self.excerpt)) is None:
             return dict.fromkeys(SPAN_FEATURES, 0.0)
-        start, end = self.excerpt.bounds(places.index(place))
-        shift = start - found.excerpt.starts[number]
-        tokens = self.window.variables(found.start + shift, min(found.end + shift, end))
+        tokens = self.window.variables(seen.start, seen.end)
         span, match = self.window.doc[tokens.start : tokens.stop], self.match
         filler = as_filler(span, "noun")
         values = (
@@ -103,10 +93,6 @@ class Analysis:
         asked = self._matcher.question.graph
         matches = {pair.variable: variable_name(asked, variable) for variable, pair in self.match.pairs.items()}
         return show_graph(self.enriched.graph, matches)
-
-
-def columns(rows: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
-    return {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
 
 
 def show_graph(graph: DiGraph, matches: Mapping[int, str] | None = None) -> tuple[ShownPredication, ...]:

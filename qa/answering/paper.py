@@ -11,20 +11,23 @@ from typing import NamedTuple
 import numpy as np
 
 from coref.errors import AnaphoraError
-from qa.answering.analysis import Analysis, Analyst, columns
+from qa.answering.analysis import Analysis, Analyst
 from qa.answering.citing import Found, answer_key, make_answer
+from qa.answering.fusion import CONTRADICTED
 from qa.answering.results import Answer
 from qa.answering.retrieve import Candidate
-from qa.answering.scorer import WEIGHTS, Scorer, log_softmax, read_scorer
+from qa.answering.scorer import WEIGHTS, Scorer, columns, log_softmax, read_scorer
 from qa.answering.settings import Settings
 from qa.semantics.phrases import Filler
 
 CANDIDATES = 20
+READ = 10
+"""How many of the best sentences answers are taken from."""
 BINDINGS = 5
 """How many of a sentence's phrases can become answers."""
 CITED = 0.1
 """How likely another place must be, beside an answer's best one, to be cited."""
-NO_BINDING = -8.0
+RETRIEVED = ("passage_share", "passage_cover", "length")
 SHIPPED = WEIGHTS / "matcher"
 
 
@@ -35,7 +38,7 @@ class Weights(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class Matched:
     candidate: Candidate
     analysis: Analysis
     score: float
@@ -51,12 +54,12 @@ class Proposal(NamedTuple):
 
 def answer_by_match(
     analyst: Analyst, candidates: Sequence[Candidate], settings: Settings
-) -> tuple[list[Ranked], list[Answer]]:
+) -> tuple[list[Matched], list[Answer]]:
     """The candidates in their new order, and the best answers."""
     candidates = candidates[:CANDIDATES]
     analyses = analyst.analyse([candidate.sentence for candidate in candidates], settings)
     weights = load_weights(settings.weights, settings.features)
-    ranking = rank(candidates, analyses, weights.sentence, weights.binding)
+    ranking = rank(candidates, analyses, weights.sentence)
     proposals = propose(ranking, weights.binding)[: settings.top]
     if not proposals:
         return ranking, []
@@ -72,29 +75,37 @@ def load_weights(folder: str | None, features: str) -> Weights:
     try:
         return Weights(*(read_scorer(source / f"{name}.json") for name in Weights._fields))
     except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
-        raise AnaphoraError(f"Cannot read weights from {source} ({error}). Write them with qa train matcher.") from error
+        raise AnaphoraError(
+            f"Cannot read weights from {source} ({error}). Write them with qa train matcher."
+        ) from error
 
 
-def describe(candidate: Candidate, analysis: Analysis, binding: Scorer) -> dict[str, float]:
-    """What a sentence is ranked by: its match, its best binding, and how it was retrieved."""
-    best = analysis.binding_scores(binding).max(initial=NO_BINDING)
-    return {**analysis.match.features, "binding": best, **candidate.features, "retrieval": candidate.score}
+def describe(candidate: Candidate, analysis: Analysis) -> dict[str, float]:
+    """What a sentence is ranked by: its match, and how well its passage was retrieved.
+
+    Retrieval's score for the sentence is left out. It counts the words of the sentences before, and would hide what
+    resolving anaphors adds, as Watson et al. say of Morton's baseline.
+    """
+    return {**analysis.match.features, **{name: candidate.features[name] for name in RETRIEVED}}
 
 
-def rank(candidates: Sequence[Candidate], analyses: Sequence[Analysis], sentence: Scorer, binding: Scorer) -> list[Ranked]:
+def rank(candidates: Sequence[Candidate], analyses: Sequence[Analysis], sentence: Scorer) -> list[Matched]:
     if not candidates:
         return []
-    scores = sentence(columns([describe(*pair, binding) for pair in zip(candidates, analyses, strict=True)]))
+    scores = sentence(columns(list(map(describe, candidates, analyses))))
+    scores += [CONTRADICTED * bool(analysis.match.conflict) for analysis in analyses]
     # A score of 0 stands for "none of these", so the only sentence of a collection is not sure to answer.
     shares = log_softmax(np.append(scores, 0))[:-1].tolist()
-    return sorted(map(Ranked, candidates, analyses, shares), key=lambda ranked: -ranked.score)
+    return sorted(map(Matched, candidates, analyses, shares), key=lambda one: -one.score)
 
 
 def bindings(analysis: Analysis, binding: Scorer) -> list[tuple[Found, float]]:
     """The values of the open variable, best first, each with its probability and that of the phrases it overlaps."""
+    if analysis.match.question.kind != "factoid":
+        return [(analysis.clause(), 1.0)]
     if not analysis.fillers:
         return []
-    shares = np.exp(log_softmax(analysis.binding_scores(binding)))
+    shares = np.exp(log_softmax(binding(analysis.filler_features)))
     kept: dict[Filler, float] = {}
     for number in np.argsort(-shares, kind="stable"):
         filler = analysis.fillers[number]
@@ -104,29 +115,24 @@ def bindings(analysis: Analysis, binding: Scorer) -> list[tuple[Found, float]]:
     return [(analysis.found(filler.start, filler.end), float(share)) for filler, share in best]
 
 
-def propose(ranking: Sequence[Ranked], binding: Scorer) -> list[Proposal]:
+def propose(ranking: Sequence[Matched], binding: Scorer) -> list[Proposal]:
     """The distinct answers, best first. One that several sentences give has the sum of their probabilities."""
     offers = [
-        (np.exp(ranked.score) * share, found, ranked)
-        for ranked in ranking
-        for found, share in (
-            bindings(ranked.analysis, binding)
-            if ranked.analysis.match.question.kind == "factoid"
-            else [(ranked.analysis.clause(), 1.0)]
-        )
+        (np.exp(one.score) * share, found, one)
+        for one in ranking[:READ]
+        for found, share in bindings(one.analysis, binding)
     ]
-    groups: dict[str, list[tuple[float, Found, Ranked]]] = {}
+    groups: dict[str, list[tuple[float, Found, Matched]]] = {}
     for offer in sorted(offers, key=lambda offer: -offer[0]):
         groups.setdefault(answer_key(offer[1].text), []).append(offer)
     proposals = []
     for group in groups.values():
-        best, found, ranked = group[0]
+        best, found, source = group[0]
         features = {
             "probability": float(np.log(sum(share for share, _, _ in group) + 1e-9)),
-            "sentence_probability": ranked.score,
-            **ranked.analysis.match.features,
-            **ranked.analysis.check(found),
-            **ranked.candidate.features,
+            "sentence_probability": source.score,
+            **describe(source.candidate, source.analysis),
+            **source.analysis.check(found),
         }
         proposals.append(Proposal([place for share, place, _ in group if share >= best * CITED], features))
     return sorted(proposals, key=lambda proposal: -proposal.features["probability"])

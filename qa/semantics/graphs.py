@@ -114,8 +114,11 @@ def _has_variable(token: Token) -> bool:
 
 
 def _negates(token: Token) -> bool:
-    following = token.doc[token.i + 1].lower_ if token.lower_ == "not" and token.i + 1 < len(token.doc) else ""
-    return token.lower_ in NEGATIONS and following not in ("only", "just", "until") and token.dep_ in ("neg", "det")
+    """Neither "not only" nor "did not open until May" denies anything."""
+    if token.lower_ not in NEGATIONS or token.dep_ not in ("neg", "det"):
+        return False
+    limited = any(child.left_edge.lower_ in ("until", "till", "since") for child in token.head.children)
+    return not limited and token.doc[token.i + 1 : token.i + 2].text not in ("only", "just")
 
 
 def _child(token: Token, *deps: str) -> Token | None:

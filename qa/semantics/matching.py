@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,12 +11,14 @@ from networkx import DiGraph
 from coref.errors import choose
 from qa.semantics import sorts
 from qa.semantics.equalities import CORE_ROLES, Arc, Quotient
-from qa.semantics.graphs import EQUALS, Predication, predications
+from qa.semantics.graphs import EQUALS, predications
 from qa.semantics.lexicon import FEATURE_SETS, STRENGTHS, Lexicon, Relation
 from qa.semantics.questions import Question
 
 SYMMETRIC = {"marry", "meet", "join", "border", "fight", "play", "date", "match", "equal", "resemble", "face"}
 """Verbs whose arguments can change places."""
+OPPOSITE = {"ARG1": "ARG2", "ARG2": "ARG1"}
+CONFLICTS = ("polarity", "antonym", "reversal")
 
 
 class Pair(NamedTuple):
@@ -56,15 +58,17 @@ class Matcher:
         """How well a phrase with this entity type and head noun is of the sort that the question expects."""
         return sorts.fit(self.sort, entity, noun)
 
-    def match(self, graph: DiGraph) -> Match:
-        return Match(self, graph)
+    def match(self, graph: DiGraph, title: Collection[str] = ()) -> Match:
+        """`title` has the terms of the title and heading that the sentence stands under."""
+        return Match(self, graph, title)
 
 
 class Match:
     """The alignment of a question's predications with a sentence's, and what follows from it."""
 
-    def __init__(self, matcher: Matcher, graph: DiGraph) -> None:
+    def __init__(self, matcher: Matcher, graph: DiGraph, title: Collection[str]) -> None:
         self.matcher = matcher
+        self.title = title
         self.question = matcher.question
         self.graph = graph
         self.predications = predications(graph)
@@ -83,12 +87,12 @@ class Match:
         """Of the words that match one of the question's, the one that keeps most of its company."""
         if len(options[asked]) == 1:
             return options[asked][0]
-        edges = self.matcher.edges
+        edges, negated = self.matcher.edges, self.question.content[asked].negated
         company = [options.get(a if b == asked else b, []) for a, b, _ in edges if asked in (a, b)]
 
         def merit(pair: Pair) -> float:
             near = (max((self.quotient.closeness(pair.variable, o.variable) for o in c), default=0) for c in company)
-            return pair.strength + 0.2 * sum(near) - 0.1 * self.predications[pair.variable].negated
+            return pair.strength + 0.2 * sum(near) - 0.1 * (self.predications[pair.variable].negated != negated)
 
         return max(options[asked], key=merit)
 
@@ -99,25 +103,26 @@ class Match:
         matched = dict.fromkeys(STRENGTHS, 0.0)
         for asked, pair in pairs.items():
             matched[pair.relation] += shares[asked] * pair.weight
-        names = [asked for asked, predication in question.content.items() if predication.proper]
+        missing = {asked: share * (1 - self.strength(asked)) for asked, share in shares.items()}
+        gaps = {asked: share for asked, share in missing.items() if question.content[asked].stem not in self.title}
         roles, connections = self._structure()
         fresh = [v for v, word in self.predications.items() if word.pos == "n" and v not in self.echoes]
-        conflicts = set(self.conflicts.values())
         return {
             "predicates": matched["same"],
             "morphology": matched["morphology"],
             "synonyms": matched["synonym"],
             "hyponyms": matched["hyponym"],
             "merged": sum(shares[asked] * pair.strength for asked, pair in pairs.items() if pair.weight < 1),
-            "names_missing": sum(shares[asked] * (1 - self.strength(asked)) for asked in names),
-            "largest_gap": max((share * (1 - self.strength(asked)) for asked, share in shares.items()), default=1),
+            "title": sum(missing.values()) - sum(gaps.values()),
+            "names_missing": sum(share for asked, share in gaps.items() if question.content[asked].proper),
+            "largest_gap": max(gaps.values(), default=0),
             "roles": roles,
             "connections": connections,
             "main_predicate": self.strength(question.main),
             "focus": self.strength(question.focus),
             "sort": max(map(self.fit, fresh), default=0),
             "open_role": max((self.fit(v) * filled for v in fresh if (filled := self.fills(v))), default=0),
-            **{name: float(name in conflicts) for name in ("polarity", "antonym", "reversal")},
+            **{name: float(name == self.conflict) for name in CONFLICTS},
         }
 
     def strength(self, asked: int | None) -> float:
@@ -161,40 +166,45 @@ class Match:
         return best
 
     def is_barred(self, variable: int) -> bool:
-        """Whether it takes part in a predication that says something other than what was asked."""
-        return any(self.quotient.arcs(self.pairs[asked].variable, variable) for asked in self.conflicts)
+        """Whether it would answer, if the sentence did not deny or turn round what was asked."""
+        verb = self.question.main
+        if not self.conflict or verb not in self.pairs:
+            return False
+        found = self.quotient.arcs(self.pairs[verb].variable, variable)
+        for asked in (arc for governor, arc in self.matcher.open_arcs if governor == verb):
+            if self.conflict == "reversal":
+                asked = Arc(OPPOSITE[asked.role], True) if asked.role in OPPOSITE else asked
+            if asked in found or (asked.role == "mod" and any(arc.role not in CORE_ROLES for arc in found)):
+                return True
+        return False
 
     @cached_property
-    def conflicts(self) -> dict[int, str]:
-        """The question's predications that the sentence contradicts, and how. Yes/no questions want to know that."""
-        if self.question.kind == "yes/no":
-            return {}
-        found = (
-            (asked, self._conflict(asked, self.question.content[asked], pair)) for asked, pair in self.pairs.items()
-        )
-        return {asked: conflict for asked, conflict in found if conflict}
-
-    def _conflict(self, asked: int, word: Predication, pair: Pair) -> str | None:
-        if pair.relation == "antonym":
-            return "antonym"
-        other = self.predications[pair.variable]
-        if asked == self.question.main and other.negated and not word.negated:
-            return "polarity"
-        if word.pos == other.pos == "v" and word.predicate not in SYMMETRIC and self._is_reversed(asked):
-            return "reversal"
-        return None
-
-    def _is_reversed(self, verb: int) -> bool:
-        """Whether a known argument is in the role that the question leaves to another."""
-        arguments = {role: argument for _, argument, role in self.question.graph.out_edges(verb, data="role")}
-        if not {"ARG1", "ARG2"} <= arguments.keys():
-            return False
-        for role, opposite in (("ARG1", "ARG2"), ("ARG2", "ARG1")):
-            if (pair := self.pairs.get(arguments[role])) and arguments[role] != self.question.open:
-                found = self.quotient.arcs(self.pairs[verb].variable, pair.variable)
-                if Arc(opposite, True) in found and Arc(role, True) not in found:
-                    return True
-        return False
+    def conflict(self) -> str | None:
+        """How the sentence contradicts the question's main verb, if it does. A yes/no question wants to hear that."""
+        question, verb = self.question, self.question.main
+        if question.kind == "yes/no" or verb not in self.pairs or question.content[verb].pos != "v":
+            return None
+        pair = self.pairs[verb]
+        asked, found = question.content[verb], self.predications[pair.variable]
+        if found.pos != "v" or pair.relation == "hyponym":
+            return None
+        roles = {role: argument for _, argument, role in question.graph.out_edges(verb, data="role")}
+        # The role in the question, and those in the sentence, of each argument that both name.
+        shared = {
+            role: {
+                arc.role for arc in self.quotient.arcs(pair.variable, self.pairs[roles[role]].variable) if arc.governs
+            }
+            for role in OPPOSITE
+            if roles.get(role) in self.pairs and roles[role] != question.open
+        }
+        if any(role in held for role, held in shared.items()):
+            if pair.relation == "antonym":
+                return "antonym" if asked.negated == found.negated else None
+            return "polarity" if asked.negated != found.negated else None
+        own = {role for _, _, role in self.graph.out_edges(pair.variable, data="role")}
+        transitive = OPPOSITE.keys() <= own.intersection(roles) and asked.predicate not in SYMMETRIC
+        turned = any(OPPOSITE[role] in held for role, held in shared.items())
+        return "reversal" if transitive and turned and pair.relation != "antonym" else None
 
 
 def _role_agreement(asked: Arc, found: Arc, recast: bool) -> float:

@@ -68,19 +68,11 @@ def read_question(doc: Doc) -> Question:
         for number, predication in predications(graph).items()
         if predication.pos and number not in ignored and doc[number].lower_ != "please"
     }
-    verbs = [number for number, predication in content.items() if predication.pos == "v"]
-    main = min(verbs, key=lambda number: len(list(doc[number].ancestors)), default=None)
     noun = focus.i if focus is not None and focus.i in content else None
-    return Question(
-        graph,
-        kind,
-        sort,
-        wh.lower_ if wh else "",
-        variable.i if variable is not None and variable.i in graph else None,
-        noun,
-        noun if main is None else main,
-        content,
-    )
+    opened = variable.i if variable is not None and variable.i in graph else None
+    verbs = [number for number, word in content.items() if word.pos == "v" and doc[number].dep_ != "amod"]
+    main = min(verbs, key=lambda verb: (not graph.has_edge(verb, opened), len(list(doc[verb].ancestors))), default=noun)
+    return Question(graph, kind, sort, wh.lower_ if wh else "", opened, noun, main, content)
 
 
 def _next_word(token: Token) -> str:
@@ -90,8 +82,11 @@ def _next_word(token: Token) -> str:
 def _wh_word(doc: Doc) -> Token | None:
     """The word that asks, at the front or in situ, as against one that opens a relative or adverbial clause."""
     found = [token for token in doc if token.lower_ in WH_WORDS and (token.is_sent_start or not token.is_title)]
-    asking = [token for token in found if not _subordinates(token)]
-    return next(iter(asking), None) or next((token for token in found if token.i == 0), None)
+    if asking := [token for token in found if not _subordinates(token)]:
+        return asking[0]
+    # Without inversion, something has to ask, whatever the parser made of it.
+    asks = found and (found[0].i == 0 or (doc[-1].text == "?" and not _is_inverted(doc)))
+    return found[0] if asks else None
 
 
 def _subordinates(wh: Token) -> bool:
@@ -112,11 +107,12 @@ def _kind(doc: Doc, wh: Token | None, request: Token | None) -> Kind:
         return "why"
     if wh and wh.lower_ == "how":
         return "factoid" if _degree(wh) else "how"
-    inverted = any(t.lower_ in AUXILIARIES for t in doc[:1]) or any(
-        token.text == "," and _next_word(token) in AUXILIARIES for token in doc
-    )
     offers_choice = any(token.lower_ == "or" and _next_word(token) != "not" for token in doc)
-    return "yes/no" if inverted and not (wh or request or offers_choice) else "factoid"
+    return "yes/no" if _is_inverted(doc) and not (wh or request or offers_choice) else "factoid"
+
+
+def _is_inverted(doc: Doc) -> bool:
+    return any(token.lower_ in AUXILIARIES and (token.i == 0 or token.nbor(-1).text == ",") for token in doc)
 
 
 def _degree(how: Token) -> Token | None:
@@ -138,21 +134,28 @@ def _asked(doc: Doc, wh: Token | None, request: Token | None) -> tuple[Token | N
     noun = determined or _described(doc, wh, request)
     spent: list[Token] = []
     classified = False
-    while noun and noun.lemma_.lower() in CLASSIFIERS and (inner := _classified(noun)):
+    while noun and noun.lemma_.lower() in CLASSIFIERS and (inner := _classified(noun)) and inner.pos_ == "NOUN":
         spent += [noun, *(child for child in noun.lefts if child.lower_ in FILLERS)]
-        classified |= noun.lemma_.lower() != "name"
+        classified |= noun.lemma_.lower() not in ("name", "title")
         noun = inner
-    sort = sort_of_noun(noun.lemma_.lower()) if noun and not classified else ANY
-    if wh and wh.lower_ in SORT_OF_WH and sort != "organisation":
+    defined = noun is not None and wh is not None and not (determined or spent) and _is_to_be_defined(noun)
+    sort = sort_of_noun(noun.lemma_.lower()) if noun and not (classified or defined) else ANY
+    if wh and wh.lower_ in SORT_OF_WH and sort != "organisation" and not (defined and noun and noun.pos_ == "PROPN"):
         sort = "person"
     if noun and determined and noun.lemma_.lower() in ("year", "date", "percentage", "percent"):
         spent.append(noun)
     return determined or (noun if spent or not wh else wh), noun, sort, spent
 
 
+def _is_to_be_defined(noun: Token) -> bool:
+    """Whether it is as in "What is a river?" or "Who is Ana Ruiz?", which ask for no river and no person."""
+    return all(child.dep_ == "compound" or child.lower_ in ("a", "an") for child in noun.children)
+
+
 def _noun_after(word: Token) -> Token | None:
     """The head of the noun phrase that a word such as "which" or "many" opens."""
-    if word.dep_ in ("det", "amod") and word.head.pos_ in ("NOUN", "PROPN") and word.head.i > word.i:
+    determines = word.dep_ in ("det", "amod") and word.head.pos_ in ("NOUN", "PROPN") and word.head.i > word.i
+    if determines and _next_word(word) not in AUXILIARIES:
         return word.head
     if _next_word(word) == "of":
         return next(word.nbor().rights, None)
@@ -165,9 +168,11 @@ def _noun_after(word: Token) -> Token | None:
 
 
 def _described(doc: Doc, wh: Token | None, request: Token | None) -> Token | None:
-    """The noun that the answer is said to be: "What is the capital...", "Name the river...", "capital of Peru"."""
+    """The noun that the answer is said to be: "What is the capital...", "Name the river...", "vela launch date"."""
     if wh is None:
-        nouns = (token for token in doc if token.pos_ == "NOUN" and token != request)
+        nouns = [token for token in doc if token.pos_ == "NOUN" and token != request]
+        if not request and nouns and nouns[-1].i and nouns[-1].nbor(-1).pos_ in ("NOUN", "PROPN"):
+            return nouns[-1]
         return next((token for token in nouns if token.dep_ not in ("compound", "poss", "nmod")), None)
     if wh.head.lemma_ != "be":
         return None

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple
 
 from coref.links import Link, Mention
 from coref.rewrite import rewrite
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 Needs = Callable[[Predication], Collection[int]]
 """Which of the question's variables a predication would match."""
 
+POWER = 1
+SIB = 1
 REACH = 4
 """How many roles away from an antecedent `selective` looks."""
 DECAY = 0.8
@@ -78,27 +81,57 @@ def full_rmrs(discourse: Discourse, needs: Needs) -> Enriched:
 
 def selective(discourse: Discourse, needs: Needs) -> Enriched:
     """The antecedent's phrase, and whatever else is said of it that the question needs and the sentence lacks."""
+    own = discourse.links_in(discourse.target)
+    have = {asked for word in predications(discourse.graph(discourse.target)).values() for asked in needs(word)}
+    used = dict.fromkeys(own)
+    weights: dict[int, float] = {}
+    needed: set[int] = set()
+    for link in own:
+        for mention, path in _coreferents(discourse, link):
+            trust = min(prod(step.confidence for step in path) ** POWER, CERTAIN)
+            phrase = discourse.variables(mention.start, mention.end)
+            routes = [route for route in _routes(discourse, mention) if not have.issuperset(needs(route.word))]
+            if routes or mention == path[-1].antecedent:
+                used |= dict.fromkeys(path)
+                needed |= {route.variables[-1] for route in routes if route.variables[-1] not in phrase}
+                reached = [(v, trust * DECAY**steps) for route in routes for steps, v in enumerate(route.variables)]
+                for variable, weight in (*reached, *((variable, trust) for variable in phrase)):
+                    weights[variable] = max(weights.get(variable, 0), weight)
+    text = rewrite(discourse.target, own)
+    words = " ".join(dict.fromkeys(discourse.doc[variable].text for variable in sorted(needed)))
+    return Enriched(_merge(discourse, list(used), weights), f"{text} ({words})" if words else text, list(used))
+
+
+def _coreferents(discourse: Discourse, link: Link) -> Iterator[tuple[Mention, list[Link]]]:
+    """The earlier mentions of what an anaphor refers to, each with the links that lead to it."""
+    path = [link]
+    while path[-1] not in path[:-1]:
+        mention = _antecedent(path[-1])
+        yield mention, path
+        for other in discourse.links if SIB else []:
+            if (
+                _antecedent(other).head == mention.head
+                and other.anaphor.end <= discourse.target.start_char
+                and other not in path
+            ):
+                yield other.anaphor, [*path, other]
+        path = [*path, next((other for other in discourse.links if other.anaphor.head == mention.head), link)]
+
+
+class Route(NamedTuple):
+    variables: list[int]
+    word: Predication
+    """That of the last."""
+
+
+def _routes(discourse: Discourse, mention: Mention) -> Iterator[Route]:
+    """The shortest way from a mention to each predication within reach."""
     from networkx import single_source_shortest_path
 
-    links = discourse.links_in(discourse.target)
-    weights: dict[int, float] = {}
-    needed: dict[int, str] = {}
-    have = {asked for word in predications(discourse.graph(discourse.target)).values() for asked in needs(word)}
-    for link in sorted(links, key=lambda link: link.confidence):
-        confidence = min(link.confidence, CERTAIN)
-        graph = discourse.graph(_source(discourse, link))
-        phrase = _phrase(discourse, link)
-        for head in filter(graph.has_node, discourse.heads(_antecedent(link))):
-            for variable, path in single_source_shortest_path(graph.to_undirected(as_view=True), head, REACH).items():
-                word = graph.nodes[variable]["predication"]
-                if variable not in phrase and not have.issuperset(needs(word)):
-                    needed[variable] = word.text
-                    for steps, between in enumerate(path):
-                        weights[between] = max(weights.get(between, 0), confidence * DECAY**steps)
-        weights |= dict.fromkeys(phrase, confidence)
-    text = rewrite(discourse.target, links)
-    words = " ".join(dict.fromkeys(needed[variable] for variable in sorted(needed)))
-    return Enriched(_merge(discourse, links, weights), f"{text} ({words})" if words else text, links)
+    graph = discourse.graph(discourse.sentence_of(discourse.variable_at(mention.head)))
+    for head in filter(graph.has_node, discourse.heads(mention)):
+        for last, variables in single_source_shortest_path(graph.to_undirected(as_view=True), head, REACH).items():
+            yield Route(variables, graph.nodes[last]["predication"])
 
 
 def _antecedent(link: Link) -> Mention:
