@@ -44,10 +44,15 @@ class Change(NamedTuple):
     def difference(self) -> float:
         return self.after.value - self.before.value
 
-    def causes(self) -> Iterator[Cause]:
+    def causes(self) -> list[Cause]:
+        """Links that lifted a right response on the better side or a wrong one on the worse. Failing those, others."""
+        causes, best = list(self._differing()), max(self.before.value, self.after.value)
+        return [cause for cause in causes if cause.right == (cause.side.value == best)] or causes
+
+    def _differing(self) -> Iterator[Cause]:
         """The sentences that moved are the better side's first right one, and those that pass it on the other side."""
         worse, better = sorted((self.before, self.after), key=lambda side: side.value)
-        first_right = better.responses[len(better.ahead()) :][:1]
+        first_right = better.responses[len(better.ahead()) :][:1] or better.responses[:1]
         passing = {one.place for one in worse.ahead()} - {one.place for one in better.ahead()}
         moved = passing | {one.place for one in first_right}
         for side, other in (self.after, self.before), (self.before, self.after):
@@ -64,7 +69,7 @@ def changes(baseline: Run, run: Run, measure: str) -> list[Change]:
     judge = MEASURES[measure]
 
     def side(of: Run, number: int) -> Side:
-        responses = of.outcomes[number].submission[judge.kind]
+        responses = of.outcomes[number].submission[judge.kind][: 1 if judge.of_first else None]
         verdicts = judge.verdicts(of.questions[number], responses)
         return Side(of.name, of.outcomes[number].scores[measure], responses, verdicts)
 

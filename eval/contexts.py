@@ -25,16 +25,17 @@ SUFFICIENT = 0.5
 
 
 def count_contexts(index: Index, baseline: Run) -> Counter[str]:
-    """The classes of those contexts of the five best sentences that hold an answer."""
+    """For each question, the class of the first of its five contexts that holds an answer, if any does."""
     parser, resolver = load_parser(), load_resolver(DEFAULT)
     counts: Counter[str] = Counter()
     with index.snapshot() as snapshot:
         for question, outcome in zip(baseline.questions, baseline.outcomes, strict=True):
-            idf = retrieve(snapshot, question.text).idf
             for response in outcome.submission["sentence"]:
                 context = _context(index, snapshot, response)
                 if any(question.is_in(sentence.prose.text) for sentence in context.sentences):
-                    counts[classify(question, idf, context, resolver.resolve(parser(context.text)))] += 1
+                    idf, links = retrieve(snapshot, question.text).idf, resolver.resolve(parser(context.text))
+                    counts[classify(question, idf, context, links)] += 1
+                    break
     return counts
 
 

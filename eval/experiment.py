@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import platform
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from hashlib import sha256
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -81,25 +82,24 @@ def _snapshots(index: Index, state: State, systems: Sequence[System], gold: Gold
 def _ask(
     question: Question, systems: Sequence[System], snapshots: Sequence[Snapshot], within: str | None
 ) -> list[Outcome]:
-    inquiry = cache(lambda snapshot: Inquiry(snapshot, question.text, within))
-    by_bm25: Callable[[Snapshot], list[Response]] = cache(lambda snapshot: _bm25_order(snapshot, question.text, within))
-    answers = cache(question.is_answered_by)
-    outcomes = []
+    inquiries = {snapshot: Inquiry(snapshot, question.text, within) for snapshot in dict.fromkeys(snapshots)}
+    results, clock = [], [time.process_time()]
     for system, snapshot in zip(systems, snapshots, strict=True):
-        started = time.process_time()
-        result = inquiry(snapshot).answer(system.settings)
-        spent = time.process_time() - started
-        outcomes.append(
-            Outcome.of(
-                question,
-                {**submit(result), "bm25": by_bm25(snapshot)},
-                answered=result.answered,
-                seconds=result.seconds,
-                cpu_seconds=spent,
-                recalled={stage: any(answers(*pair) for pair in left) for stage, left in result.stages.items()},
-            )
+        results.append(inquiries[snapshot].answer(system.settings))
+        clock.append(time.process_time())
+    by_bm25 = {snapshot: _bm25_order(snapshot, question.text, within) for snapshot in inquiries}
+    answers = cache(question.is_answered_by)
+    return [
+        Outcome.of(
+            question,
+            {**submit(result), "bm25": by_bm25[snapshot]},
+            answered=result.answered,
+            seconds=result.seconds,
+            cpu_seconds=end - start,
+            recalled={stage: any(answers(*pair) for pair in left) for stage, left in result.stages.items()},
         )
-    return outcomes
+        for result, snapshot, (start, end) in zip(results, snapshots, pairwise(clock), strict=True)
+    ]
 
 
 def _bm25_order(snapshot: Snapshot, question: str, within: str | None) -> list[Response]:

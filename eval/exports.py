@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from eval.study_tables import Study
 
 
-def of_run(run: Run, summary: dict[str, Any]) -> dict[str, str]:
+def run_exports(run: Run, summary: dict[str, Any]) -> dict[str, str]:
     details = "".join(f"{json.dumps(row)}\n" for row in run.details())
     return {"summary.json": _json(summary), "details.jsonl": details, **run_files(run)}
 
 
-def of_comparison(comparison: Comparison) -> dict[str, str]:
+def comparison_exports(comparison: Comparison) -> dict[str, str]:
     table = comparison.table()
     return {
         "comparison.md": table.markdown(),
@@ -35,7 +35,7 @@ def of_comparison(comparison: Comparison) -> dict[str, str]:
     }
 
 
-def of_study(study: Study, tables: Sequence[Table]) -> dict[str, str]:
+def study_exports(study: Study, tables: Sequence[Table]) -> dict[str, str]:
     return {
         "study.md": "\n".join(table.markdown() for table in tables),
         "study.tex": "\n".join(table.latex() for table in tables),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -107,20 +107,24 @@ def run_study(
         systems = [System.of(name, preset, strategy=name) for name in names] + (variants if preset == "paper" else [])
         runs[preset] = {run.name: run for run in ask(index, systems=systems)}
         strategies[preset] = Comparison.of([runs[preset][name] for name in STRATEGIES], "baseline", seed=seed)
-    paper, settings = runs["paper"], PRESETS["paper"]
-    architectures = []
-    if plan.footnote:
-        with TemporaryDirectory() as scratch:
-            plain, linked = Index(Path(scratch, "plain")), Index(Path(scratch, "linked"))
-            costs = _build(plain, plan.docs, None, progress), _build(linked, plan.docs, settings.resolver, progress)
-            [indexed] = ask(linked, systems=[System.of(INDEXED, "paper", resolver=INDEXED)])
-        architectures = [Architecture(paper[settings.strategy], *costs[0]), Architecture(indexed, *costs[1])]
+    paper = runs["paper"]
+    architectures = [_architecture(plan.docs, whole, ask, progress) for whole in (False, True)] if plan.footnote else []
     contexts = count_contexts(index, paper["baseline"])
     return Findings([paper[name] for name in VARIANTS], contexts, strategies, architectures)
 
 
-def _build(index: Index, docs: Path, resolver: str | None, progress: Progress | None) -> tuple[float, int]:
-    """The CPU time, with that of the worker processes, and the size of a new index."""
-    started = sum(os.times()[:4])
-    index.add(docs, resolver=resolver, progress=progress)
-    return sum(os.times()[:4]) - started, index.info().bytes
+def _architecture(docs: Path, whole: bool, ask: Callable[..., list[Run]], progress: Progress | None) -> Architecture:
+    """Index anew and answer, with the paper's resolver on the whole collection or on retrieved contexts."""
+    resolver = PRESETS["paper"].resolver
+    name = "whole collection" if whole else "retrieved contexts"
+    with TemporaryDirectory() as scratch:
+        index, started = Index(scratch), _cpu_seconds()
+        index.add(docs, resolver=resolver if whole else None, progress=progress)
+        seconds = _cpu_seconds() - started
+        [run] = ask(index, systems=[System.of(name, "paper", resolver=INDEXED if whole else resolver)])
+        return Architecture(run, seconds, index.info().bytes)
+
+
+def _cpu_seconds() -> float:
+    """Of this process and the workers that it has waited for."""
+    return sum(os.times()[:4])

@@ -91,7 +91,7 @@ def _architectures(study: Study) -> Table:
             [contrast] = contrasts(first, [run.values("sentence_mrr")], findings.strategies["paper"].seed)
             rows.append(
                 [
-                    f"{name}, {'whole collection' if number else 'retrieved contexts'}",
+                    f"{name}, {run.name}",
                     *(f"{run.mean(measure):.3f}" for measure in ("mrr", "sentence_mrr")),
                     *(contrast.cells() if number else [""] * len(CONTRAST_HEADER)),
                     *(f"{seconds:.1f}", f"{size / 1e6:.1f}", f"{1000 * run.cpu_seconds() / len(run.questions):.0f}"),
