@@ -27,7 +27,12 @@ _HEADING = re.compile(r"(?:[\d.]+ )?[A-Z].*[\w)]")
 
 def read_plain(path: str, fields: Fields) -> Iterator[Document]:
     text = read_text(path)
-    yield titled(Document.of(Origin(path, path), text, blocks_of(text), numbered_lines=True))
+    if text[:100].lstrip().startswith("<DOC>"):  # TREC's files are often renamed so that an editor opens them.
+        from qa.files.trec import read_trec
+
+        yield from read_trec(path, fields)
+    else:
+        yield titled(Document.of(Origin(path, path), text, blocks_of(text), numbered_lines=True))
 
 
 def document(origin: Origin, text: str) -> Document:

@@ -25,7 +25,7 @@ ID_NAMES = ("id", "doc_id", "document_id", "docno", "passage_id", "pid", "uid", 
 
 _SAMPLE = 100
 _LISTED = 5
-_OPENS_VALUE = re.compile(r"\s*(\[\s*(\{|$)|\{\s*$|\{.*[\[{,]\s*$)")
+_OPENS_VALUE = re.compile(r"(\s*\[.*,|.*[\[{])\s*$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -57,7 +57,8 @@ def _records_in(value: Any, fields: Fields) -> list[Any]:
     if not isinstance(value, dict) or named(value, [fields.text] if fields.text else TEXT_NAMES):
         return [value]
     lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
-    if lists:
+    # One record may have a list too, of its authors say, but that is shorter than its text.
+    if lists and len(str(lists[0][:_SAMPLE])) > sum(len(item) for item in value.values() if isinstance(item, str)):
         return _records_in(list(chain.from_iterable(lists)), fields)
     if len(value) == 1 and isinstance(only := next(iter(value.values())), list):
         return only

@@ -11,7 +11,7 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -54,7 +54,7 @@ def isolated(
     processes: int | None = None,
     seconds: float = MAX_SILENCE,
     memory: int = MAX_MEMORY,
-) -> Iterator[tuple[Job, Item | Done | Failed]]:
+) -> Generator[tuple[Job, Item | Done | Failed], None, None]:
     """Each item of `work(job)` for each job, then its `Done` or `Failed`. Jobs interleave, a process to a core.
 
     `work` is a function of an importable module, or a `partial` of one. Jobs are drawn one at a time, from other

@@ -119,11 +119,12 @@ def _gutter(runs: list[Run]) -> float | None:
         gutter = start - 2
         beside = [run for run in runs if abs(run.left - start) < 2]
         top, bottom = min(run.y for run in beside) - 1, max(run.y for run in beside) + 1
-        level = [run for run in runs if top - run.size <= run.y <= bottom + run.size]
+        below = 1 if count > 1 else 4  # A column of one line shows only by the lines beside and below it.
+        level = [run for run in runs if top - run.size <= run.y <= bottom + below * run.size]
         left = [run for run in level if run.right < gutter]
         crossing = sum(run.left < gutter < run.right for run in level)
-        prose = left and all(median(map(_is_prose, side)) >= 0.5 for side in (left, beside))
-        if prose and count > max(crossing, 1) and not _is_grid(left, beside):
+        prose = len(left) > 1 and all(median(map(_is_prose, side)) >= 0.5 for side in (left, beside))
+        if prose and count > crossing and not _is_grid(left, beside):
             return gutter
     return None
 

@@ -63,6 +63,11 @@ def test_columns_that_are_drawn_row_by_row_under_a_title(draw, sentences):
     assert sentences(path, "title") == [(text, title) for text in [title, *FACTS[:6]]]
 
 
+def test_a_last_column_of_one_line(draw, sentences):
+    *left, (_, _, last) = column(" ".join(FACTS[:3]), width=36)
+    assert sentences(draw([*left, (320, 720, last)])) == FACTS[:3]
+
+
 def test_a_sentence_crosses_a_page_past_its_footnote_and_header(draw):
     def page(number, *lines):
         return [(72, 800, "Vela report 2021", 9), *lines, (300, 30, str(number), 9)]

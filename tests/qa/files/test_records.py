@@ -41,6 +41,7 @@ def lines(*records):
         ("a.csv", f"# Exported: May 1, 2021\nOur firms;;\n;;\nid;title;text;\na;Vela;{ONE};\n\nb;Acme;{TWO};\n;;;\n"),
         ("a.tsv", f"text\tid\ttitle\n{ONE}\ta\tVela\n{TWO}\tb\tAcme"),
         ("a.sgml", SGML),
+        ("a.txt", SGML),
     ],
 )
 def test_records_read_the_same_however_they_are_saved(save, sentences, name, content):
@@ -55,6 +56,11 @@ def test_a_record_without_id_or_title_is_cited_by_its_row(save, sentences):
 @pytest.mark.parametrize(("name", "content"), [("a.csv", f"text\n{TWO}\n{TWO}\n"), ("a.json", json.dumps([TWO, TWO]))])
 def test_bare_texts(save, sentences, name, content):
     assert sentences(save(name, content)) == [TWO, TWO]
+
+
+def test_one_record_is_not_taken_for_the_wrapper_of_its_list(save, sentences):
+    path = save("a.json", json.dumps({"story": ONE, "authors": [{"name": "Ben"}]}))
+    assert ONE in sentences(path)[0]
 
 
 def test_a_collection_without_a_header(save, sentences):
@@ -87,6 +93,7 @@ def test_an_ambiguous_text_field_is_asked_for(save, sentences):
             '{"id": "x", "te\n' + lines(RECORDS[0], [1], {"id": "y", "text": None}, RECORDS[1]),
             "line 1 is not valid JSON .*; line 3 is not a JSON object; line 4 has no text$",
         ),
+        ("a.jsonl", '{"id": "x",\n' + lines(*RECORDS), "line 1 is not valid JSON"),
         ("a.jsonl", lines(*RECORDS) + "oops\n" * 9, "; and 4 more"),
         ("a.csv", f'id,text,year\na,{ONE},1\nx,{TWO},2\nb,"{TWO}",3\n', "row 3 has more cells than the header"),
         ("a.sgml", SGML + "<DOC><TEXT>Cut sho", "document 3 has no </DOC>"),
