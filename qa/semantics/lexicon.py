@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from coref import wordnet
+from qa.semantics.contrasts import rivals
 from qa.semantics.graphs import Predication
 
 Relation = Literal["same", "morphology", "synonym", "hyponym", "antonym"]
@@ -73,4 +74,4 @@ def _sought(word: Predication) -> Iterator[Key]:
     yield from (("morphology", other.lower()) for other in (*entry.relatives, *entry.pertainyms))
     for sense in entry.senses[:SENSES]:
         yield from (("synonym", sense), ("hyponym", sense))
-    yield from (("antonym", other) for other in entry.antonyms)
+    yield from (("antonym", other) for other in (*entry.antonyms, *(rivals(word.predicate) if pos == "v" else ())))
