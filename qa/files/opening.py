@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import IO
 
@@ -25,7 +25,9 @@ _NOT_TEXT = re.compile("[\0-\x06\x0e-\x1a\ufffd]")
 
 def suffix_of(path: FilePath) -> str:
     """The suffix that tells a file's format, in lower case: ".txt" for "NOTES.TXT.gz"."""
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    # Not through `Path`, which would double the time that a sync takes over unchanged files.
+    _, dot, suffix = fspath(path).lower().removesuffix(".gz").rpartition(".")
+    return dot + suffix if dot and "/" not in suffix and "\\" not in suffix else ""
 
 
 def read_package(path: FilePath) -> bytes:

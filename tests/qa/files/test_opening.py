@@ -34,7 +34,7 @@ def test_the_first_accent_may_come_late(save, encoding, before):
 def test_formats_are_known_by_name():
     assert format_of("REPORT.PDF").name == "PDF"
     assert format_of("a.b/notes.v2.MD.GZ").name == "Markdown"
-    assert format_of("disk1/AP880212.gz").name == format_of("FT911_1").name == "TREC SGML"
+    assert format_of("disk.1/AP880212.gz").name == format_of("FT911_1").name == "TREC SGML"
     assert [format_of(name) for name in ("photo.jpg", "Makefile", "pack.tar.gz")] == [None] * 3
 
 
