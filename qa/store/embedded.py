@@ -15,6 +15,7 @@ from qa.store.embedded_state import EmbeddedState
 from qa.store.embedded_writer import EmbeddedWriter
 from qa.store.manifest import COMMIT, LOCKS, WRITERS_LOCK, Manifest, read_manifest, read_payload, sweep
 from qa.store.protocol import MissingIndexError, StoreError, check_format
+from qa.store.scanning import absolute, shown
 
 FOLDER = "qa-store"
 """Everything is kept in this folder below the location, which may thus hold the user's own files too."""
@@ -24,8 +25,8 @@ _FAULTS = OSError, ValueError, sqlite3.Error, msgspec.DecodeError
 class EmbeddedStore:
     def __init__(self, location: str | os.PathLike[str]) -> None:
         self.name = os.fspath(location)
-        self.folder = Path(os.path.realpath(Path(location).expanduser()), FOLDER)
-        self.home = str(self.folder.parent.parent)
+        self.folder = Path(absolute(location), FOLDER)
+        self.home = shown(str(self.folder.parent.parent))
         self._opening = threading.Lock()
         self._latest: tuple[bytes, EmbeddedState] | None = None
 
@@ -71,8 +72,7 @@ class EmbeddedStore:
         except Timeout:
             raise StoreError(f"Another process is updating the index at {self.name}. Try again when it ends.") from None
         except _FAULTS as error:
-            reason = getattr(error, "strerror", None) or error
-            raise StoreError(f"Cannot write the index at {self.name}: {reason}.") from error
+            raise self._cannot("write", error) from error
 
     def _unmake(self, folders: list[Path]) -> None:
         """A first run that commits nothing leaves nothing."""
@@ -88,15 +88,17 @@ class EmbeddedStore:
         except (FileNotFoundError, NotADirectoryError):
             raise MissingIndexError(self.name) from None
         except OSError as error:
-            raise StoreError(f"Cannot read the index at {self.name}: {error.strerror}.") from error
+            raise self._cannot("read", error) from error
 
     def _manifest(self, commit: bytes) -> tuple[str, Manifest]:
         try:
             payload = read_payload(commit)
             check_format(payload.format, self.name)
             return payload.manifest, read_manifest(self.folder, payload)
-        except _FAULTS as error:
+        except (FileNotFoundError, ValueError, msgspec.DecodeError) as error:
             raise self._damaged(error) from error
+        except OSError as error:
+            raise self._cannot("read", error) from error
 
     def _last_manifest(self) -> tuple[str, Manifest]:
         return self._manifest(self._commit()) if (self.folder / COMMIT).exists() else ("", Manifest())
@@ -123,8 +125,11 @@ class EmbeddedStore:
             if all(part.checked(self.folder) for shard in manifest.shards for part in (shard.text, *shard.search)):
                 return EmbeddedState(self.folder, manifest)
         except _FAULTS as error:
-            raise self._damaged(error) from error
+            raise self._cannot("read", error) from error
         raise StoreError(f"The index at {self.name} is damaged. Run `qa index` on it to mend it.")
+
+    def _cannot(self, verb: str, cause: Exception) -> StoreError:
+        return StoreError(f"Cannot {verb} the index at {self.name}: {getattr(cause, 'strerror', None) or cause}.")
 
     def _damaged(self, cause: Exception) -> StoreError:
         return StoreError(f"The index at {self.name} is damaged ({cause}). Delete {self.folder} and index again.")

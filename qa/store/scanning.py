@@ -16,6 +16,9 @@ from qa.files.formats import format_of
 from qa.store.catalog import Catalog, Options, glob_matcher, holds, lineage, name_below
 from qa.store.manifest import LOCKS
 
+HIDDEN = ".", "~$"
+"""The second marks the file that Word keeps beside an open document."""
+
 
 class Found(NamedTuple):
     location: str
@@ -93,7 +96,7 @@ class Scan:
         for entry in entries:
             path = shown(entry.path)
             apart = path in self.catalog.sources or self.catalog.removed.get(path) == ()
-            if entry.name.startswith(".") or apart or rules.excludes(path):
+            if entry.name.startswith(HIDDEN) or apart or rules.excludes(path):
                 continue
             try:
                 status = entry.stat(follow_symlinks=False)
@@ -126,8 +129,10 @@ class Scan:
 
 def absolute(given: str | os.PathLike[str]) -> str:
     """The one name by which the catalog knows a path. A link to a file keeps its own name, which gives its format."""
-    path = Path(given).expanduser()
-    return os.path.realpath(path) if path.is_dir() else str(Path(os.path.realpath(path.parent), path.name))
+    # Unlike pathlib's, these do not raise for "~$draft.docx", or for an id that is too long to be a file's name.
+    path = Path(os.path.expanduser(given))  # noqa: PTH111
+    is_folder = os.path.isdir(path)  # noqa: PTH112
+    return os.path.realpath(path) if is_folder else str(Path(os.path.realpath(path.parent), path.name))
 
 
 def inode_of(status: os.stat_result) -> str:

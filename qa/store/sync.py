@@ -88,7 +88,7 @@ def checked_source(given: str | os.PathLike[str]) -> str:
     try:
         path = absolute(given) if given else ""
         os.stat(path)  # noqa: PTH116
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         raise AnaphoraError(f"Cannot index {os.fspath(given)!r}: {getattr(error, 'strerror', error)}.") from error
     if shown(path) != path:
         raise AnaphoraError(
@@ -200,10 +200,8 @@ def _read(writer: Writer, scan: Scan, paths: deque[str], progress: Progress) -> 
                 file, step = begun[job.path], left[job.path]
                 if isinstance(item, Failed):
                     # A file that could not even be opened may come back unchanged, as when a drive is reconnected.
-                    yield (
-                        job.path,
-                        File(file.digest and file.signature, file.digest, file.recipe, problem=shown(item.reason)),
-                    )
+                    signature = file.signature if file.digest else ""
+                    yield job.path, File(signature, file.digest, file.recipe, problem=shown(item.reason))
                 elif isinstance(item, Done):
                     yield job.path, replace(file, problem=shown(item.warning))
                 else:

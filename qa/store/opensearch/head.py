@@ -52,6 +52,11 @@ class Head:
         return {"bool": {"filter": tagged(batches), "must_not": tagged(self.retired)}}
 
 
+def feature(term: str) -> str:
+    """A term's name in `terms`. A dot, as in the term for "⒈", would be read as a path."""
+    return term.replace(".", "_")
+
+
 def batch_of(version: str) -> str:
     return version.partition(".")[0]
 

@@ -153,4 +153,4 @@ class ClusterState:
 
 
 def _holding(term: str, weight: float = 1) -> Json:
-    return {"rank_feature": {"field": f"terms.{term}", "linear": {}, "boost": weight}}
+    return {"rank_feature": {"field": f"terms.{heads.feature(term)}", "linear": {}, "boost": weight}}

@@ -138,7 +138,9 @@ def _term_weights(text: str) -> dict[str, float]:
     """BM25 without the inverse document frequency, which is brought by the query."""
     terms = ANALYZER.analyze(text)
     damping = K1 * (1 - B + B * len(terms) / USUAL_LENGTH)
-    return {term: round(count * (K1 + 1) / (count + damping), 4) for term, count in Counter(terms).items()}
+    return {
+        heads.feature(term): round(count * (K1 + 1) / (count + damping), 4) for term, count in Counter(terms).items()
+    }
 
 
 def _any_within(paths: set[str], outer: set[str]) -> bool:

@@ -56,6 +56,12 @@ def test_statistics_and_weights(index, docs, write):
         assert snapshot.search({}, 5) == snapshot.search({"wolf": 1}, 5) == snapshot.search({"fox": 1}, 0) == []
 
 
+def test_odd_terms_and_passages_without_any(index, docs, write, find):
+    write({"r.jsonl": records(a="Step ⒈ of ⑵ in 한국.", b="It is.")})
+    index.add(docs)
+    assert find(index, "⒈") == find(index, "⑵") == find(index, "한국") == ["Step ⒈ of ⑵ in 한국."]
+
+
 def test_within_applies_before_the_cut(index, docs, write, find):
     write({f"loud/{n}.txt": "Otter otter otter." for n in range(30)} | {"[old] notes/deep/q.TXT": "An otter swam far."})
     index.add(docs)
@@ -213,8 +219,9 @@ def test_what_is_removed_stays_out(index, docs, write, find):
 def test_a_removal_that_is_unknown_or_ambiguous_removes_nothing(index, docs, write, find):
     write({"a.jsonl": records(x="Eel a."), "b.jsonl": records(x="Eel b."), "sub/c.txt": "Eel c."})
     index.add(docs)
-    with pytest.raises(NotIndexedError, match="'y'"):
-        index.remove(docs / "a.jsonl", "y")
+    for unknown in "y", "", "~nobody-here", "y" * 300:
+        with pytest.raises(NotIndexedError, match=f"'{unknown}'"):
+            index.remove(docs / "a.jsonl", unknown)
     with pytest.raises(AnaphoraError, match="FILE#ID"):
         index.remove("x")
     assert index.remove(f"{docs / 'a.jsonl'}#x", "sub/c.txt") == 2

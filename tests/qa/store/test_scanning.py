@@ -20,7 +20,7 @@ def names(docs):
 
 
 def test_hidden_files_links_pipes_and_indexes_are_passed_over(docs, write, names, tmp_path):
-    write({"a.txt": "A.", ".secret.txt": "B.", ".git/c.txt": "C."})
+    write({"a.txt": "A.", ".secret.txt": "B.", ".git/c.txt": "C.", "~$a.docx": "Lock."})
     (tmp_path / "outside").mkdir()
     (tmp_path / "outside/d.txt").write_text("D.")
     (docs / "folder").symlink_to(tmp_path / "outside")
