@@ -9,37 +9,32 @@ import gzip
 import json
 import random
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
-from threading import Event, Thread
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-import psutil
 import typer
 
 from coref.errors import AnaphoraError
+from eval.benchmarks.processes import QA, Cost, run
 from eval.judging import Question, answer_rank
 from eval.questions import read_questions
+from eval.training.sets import DataArgument
 from qa.files.formats import read
 from qa.index import Index
 from qa.interfaces.terminal import print_json
 from qa.store.embedded import FOLDER
 from qa.store.sync import SETTLED_SECONDS
 
-DataArgument = Annotated[Path, typer.Argument(metavar="DATA", help="The folder that holds wikipedia and qa/nq.")]
 WorkArgument = Annotated[Path, typer.Argument(metavar="WORK", help="A scratch folder with 4 GB free.")]
 LimitOption = Annotated[int, typer.Option(min=1, help="How many of nq's dev questions to ask.")]
 
 COPIES = 10
 FILES = 5000
 NQ = "qa/nq/corpus.jsonl.gz"
-QA = (sys.executable, "-m", "qa")
 BM25S = """
 import sys, bm25s, Stemmer
 sentences = open(sys.argv[1], encoding="utf-8").read().split("\\n")
@@ -50,12 +45,6 @@ retriever.save(sys.argv[2])
 """
 
 app = typer.Typer(no_args_is_help=True, help="Large collections. Example: qa bench scale growth DATA /tmp/work")
-
-
-class Cost(NamedTuple):
-    seconds: float
-    peak_mb: float
-    """The most that the process and its children held at once."""
 
 
 @app.command()
@@ -69,7 +58,7 @@ def indexing(
     passages = (passage for _, passage in Index(work / "index-small").passages())
     sentences = (passage.prose(*span).text for passage in passages for span in passage.bounds)
     (work / "sentences.txt").write_text("\n".join(sentences), encoding="utf-8")
-    theirs = _run(peer_python, "-c", BM25S, work / "sentences.txt", work / "bm25s")
+    theirs, _ = run(peer_python, "-c", BM25S, work / "sentences.txt", work / "bm25s")
     print_json({"qa": ours._asdict(), "bm25s": theirs._asdict(), "times_as_fast": theirs.seconds / ours.seconds})
 
 
@@ -142,30 +131,16 @@ def sync(data: DataArgument, work: WorkArgument) -> None:
     time.sleep(SETTLED_SECONDS)
     first = _index_afresh(folder, location).seconds
     command = *QA, "index", "--index", location
-    unchanged = median(_run(*command).seconds for _ in range(5))
+    unchanged = median(run(*command)[0].seconds for _ in range(5))
     in_python = median(_seconds(Index(location).update) for _ in range(5))
     last.write_text("This article was edited.", encoding="utf-8")
-    row = {"index": first, "unchanged": unchanged, "unchanged_in_python": in_python, "one_edit": _run(*command).seconds}
+    row = {
+        "index": first,
+        "unchanged": unchanged,
+        "unchanged_in_python": in_python,
+        "one_edit": run(*command)[0].seconds,
+    }
     print_json({step: {"seconds": seconds, "share": seconds / first} for step, seconds in row.items()})
-
-
-def _run(*command: str | Path) -> Cost:
-    peak, ended = 0, Event()
-
-    def watch() -> None:
-        nonlocal peak
-        while not ended.wait(0.1):
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-
-    start = time.perf_counter()
-    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-        Thread(target=watch, daemon=True).start()
-        _, errors = process.communicate()
-        ended.set()
-    if process.returncode:
-        raise AnaphoraError(f"{command[0]} failed: {errors.strip()[-300:]}")
-    return Cost(time.perf_counter() - start, peak / 1e6)
 
 
 def _seconds(function: Callable[..., object], *arguments: str) -> float:
@@ -176,7 +151,7 @@ def _seconds(function: Callable[..., object], *arguments: str) -> float:
 
 def _index_afresh(source: Path, location: Path) -> Cost:
     shutil.rmtree(location / FOLDER, ignore_errors=True)
-    return _run(*QA, "index", source, "--index", location)
+    return run(*QA, "index", source, "--index", location)[0]
 
 
 def _with_nq(data: Path, location: str | Path, *others: Path) -> Index:

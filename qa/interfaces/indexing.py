@@ -26,7 +26,7 @@ CacheOption = Annotated[
 
 def index(
     paths: Annotated[
-        list[str] | None, typer.Argument(metavar="[PATH]...", help="Files and folders. With none, every source.")
+        list[str] | None, typer.Argument(metavar="PATH", help="Files and folders. With none, every source.")
     ] = None,
     location: IndexOption = DEFAULT_INDEX,
     exclude: Annotated[
@@ -70,7 +70,7 @@ def info(location: IndexOption = DEFAULT_INDEX, docs: CacheOption = None, as_jso
 
 def remove(
     targets: Annotated[
-        list[str], typer.Argument(metavar="PATH_OR_ID...", help="Sources, folders, files, records' ids, or FILE#ID.")
+        list[str], typer.Argument(metavar="PATH_OR_ID", help="Sources, folders, files, records' ids, or FILE#ID.")
     ],
     location: IndexOption = DEFAULT_INDEX,
     docs: CacheOption = None,

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from operator import attrgetter
-from pathlib import PurePath
 from typing import get_type_hints
 from zlib import crc32
 
@@ -35,7 +35,7 @@ def entry_of(passages: Sequence[Passage], ordinal: int) -> Entry:
     origin = passages[0].origin
     key = blake2b(_encode((origin.path, ordinal, origin.id)), digest_size=8).digest()
     # The folder only settles ties between namesakes, so a collection ranks the same wherever it is put.
-    rank = crc32(f"{PurePath(origin.path).name}/{ordinal}".encode()) << 24 | int.from_bytes(key[:3])
+    rank = crc32(f"{origin.path.rpartition(os.sep)[2]}/{ordinal}".encode()) << 24 | int.from_bytes(key[:3])
     bodies = [_encode(_values(passage)) for passage in passages]
     pathless = replace(origin, path="", id="" if origin.id == origin.path else origin.id)
     return Entry(key.hex(), rank, _encode(pathless), bodies, list(search_texts(passages)))
