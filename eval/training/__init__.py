@@ -1,1 +1,1 @@
-"""Fitting the weights that ship."""
+"""Fitting the weights that ship, and users' own."""

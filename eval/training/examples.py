@@ -6,7 +6,7 @@ import gzip
 import json
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from typing import Any
 from eval.judging import Question
 from eval.training.near_misses import NearMisses
 from eval.training.sets import Asked, training_questions
+from eval.training.templates import pairs
 from qa.answering.analysis import Analyst
 from qa.answering.effort import Effort
 from qa.answering.excerpts import Excerpt, Sentence
@@ -21,6 +22,7 @@ from qa.answering.frames import NARROW, WIDE, frame
 from qa.answering.ranking import worth_enriching
 from qa.answering.retrieve import Candidate, Retrieval, label, retrieve
 from qa.answering.settings import Settings
+from qa.files.formats import read
 from qa.neural.reader import labelled
 
 RANKED = 16
@@ -41,6 +43,7 @@ def write_examples(data: Path, folder: Path) -> None:
         if any(_holds_answer(asked.question, candidate.sentence) for candidate in retrieval.candidates):
             rankings.append(ranking_example(asked, retrieval))
             readings.append(reading_example(asked, retrieval.candidates, near_misses, chance))
+    readings += template_examples(data, chance)
     folder.mkdir(parents=True, exist_ok=True)
     _write(rankings, folder / "ranker.jsonl.gz")
     _write(readings, folder / "reader.jsonl.gz")
@@ -91,6 +94,20 @@ def reading_example(
     if asked.set != "quoref" and (miss := near_misses.make(question.text, frames[0])):
         windows.append({**_window(miss[0], frames[0], miss[1], ()), "weight": 0.7})
     return {"windows": windows}
+
+
+def template_examples(data: Path, chance: random.Random) -> Iterator[Example]:
+    parts = sorted((data / "wikipedia").glob("*.jsonl.gz"))
+    for fact, answered, missed in pairs((document for part in parts for document in read(part)), chance):
+        text, start = labelled(fact.title if chance.random() < 0.5 else "", fact.text)
+        spans = {answered: [[start + offset for offset in fact.answer]], missed: []}
+        typed = str if chance.random() < 0.8 else lambda question: question.lower().rstrip("?")
+        yield {
+            "windows": [
+                {"question": typed(question), "text": text, "start": start, "answers": answers, "weight": 0.5}
+                for question, answers in spans.items()
+            ]
+        }
 
 
 def _holds_answer(question: Question, sentence: Sentence) -> bool:

@@ -6,12 +6,14 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from coref import wordnet
 from coref.parser import load_parser
 from qa.answering.excerpts import Excerpt
 from qa.answering.forms import forms
+from qa.semantics.contrasts import rivals
 from qa.store.terms import terms
 
 if TYPE_CHECKING:
@@ -60,7 +62,7 @@ class NearMisses:
             words = [word for word in re.finditer(r"\w+", text) if family.intersection(terms(word[0]))]
             if len(words) == 1 and start <= words[0].start() < end:
                 other = self._other_verb(verb)
-                if not any(held.intersection(forms(term)) for term in terms(other)):
+                if not is_mentioned(other, text):
                     yield _swap(doc.text, verb.idx, verb.idx + len(verb), other), text
                 if words[0][0].islower() and not re.search(r"\b(not|never|no)\b|n't", doc.text + text[start:end]):
                     before = text[: words[0].start()]
@@ -84,12 +86,18 @@ class NearMisses:
     def _other_verb(self, verb: Token) -> str:
         """An opposite if one has been seen in this form, else any verb that is not akin."""
         seen = self._verbs[_slot(verb)]
-        opposites = [other for other in seen if other.lemma_ in wordnet.entry(verb.lemma_, "v").antonyms]
-        for other in [*opposites[:1], *self._chance.choices(seen, k=10)]:
-            pair = (verb.lemma_, other.lemma_)
-            if wordnet.steps_up(*pair, "v") is None and wordnet.steps_up(*pair[::-1], "v") is None:
-                return other.text
-        return verb.text
+        opposed = {*wordnet.entry(verb.lemma_, "v").antonyms, *rivals(verb.lemma_)}
+        unrelated = (one for one in self._chance.choices(seen, k=10) if not are_akin(verb.lemma_, one.lemma_, "v"))
+        return next(chain((one for one in seen if one.lemma_ in opposed), unrelated), verb).text
+
+
+def are_akin(one: str, other: str, pos: wordnet.Pos) -> bool:
+    """Whether either word can mean the other or a kind of it."""
+    return any(wordnet.steps_up(*pair, pos, senses=6) is not None for pair in ((one, other), (other, one)))
+
+
+def is_mentioned(word: str, text: str) -> bool:
+    return not set(terms(text)).isdisjoint(form for term in terms(word) for form in forms(term))
 
 
 def _verbs(doc: Doc) -> list[Token]:

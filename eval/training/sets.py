@@ -14,9 +14,7 @@ from eval.questions import read_questions
 from qa.index import Index
 from qa.store.protocol import Snapshot
 
-DataArgument = Annotated[
-    Path, typer.Argument(metavar="DATA", help="The folder that holds qa/nq, qa/squad and qa/quoref.")
-]
+DataArgument = Annotated[Path, typer.Argument(metavar="DATA", help="The data sets: the folder that holds qa/nq.")]
 
 Part = Literal["all", "adapters", "fusion"]
 

@@ -14,6 +14,8 @@ CRAMPED = 300
 
 def frame(snapshot: Snapshot, sentence: Sentence, size: int = NARROW) -> Excerpt:
     """The sentence with as many neighbours as fit, two before it for each one after it."""
+    if sentence.passage.kind == "row":
+        size = 0  # The cells of other rows only mislead.
     around = Excerpt.around(snapshot, sentence, size // 150, size // 300)
     sentences, edges, used = around.sentences, {-1: around.target, 1: around.target}, len(sentence.prose.text)
     for step in (-1, -1, 1) * (size // 300):
@@ -24,7 +26,7 @@ def frame(snapshot: Snapshot, sentence: Sentence, size: int = NARROW) -> Excerpt
         # An antecedent is worth more room, and a step into the paragraph before.
         sought = step < 0 and edge >= around.target - 1 and may_hold_pronoun(sentence.prose.text)
         crosses = neighbour.passage.number != sentences[edge].passage.number
-        if crosses and used >= CRAMPED and size == NARROW and not sought:
+        if crosses and not sought and (neighbour.passage.kind == "heading" or (used >= CRAMPED and size == NARROW)):
             continue
         if used + len(neighbour.prose.text) <= size * (1.4 if sought else 1):
             edges[step] += step

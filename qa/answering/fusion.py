@@ -13,7 +13,7 @@ from qa.answering.analysis import SPAN_FEATURES, Analysis
 from qa.answering.citing import Found, answer_key
 from qa.answering.ranking import Ranked
 from qa.answering.retrieve import ASKS
-from qa.answering.scorer import load_scorer, log_softmax
+from qa.answering.scorer import columns, load_scorer, log_softmax
 from qa.store.terms import terms
 
 LEXICAL = (
@@ -63,7 +63,7 @@ class Sighting:
 
     @property
     def strength(self) -> float:
-        return self.logit + self.target.score
+        return self.logit + 0.8 * self.target.score
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +155,3 @@ def fuse(proposals: Sequence[Proposal], weights: str) -> list[Proposal]:
 
 def probability(scorer: str, features: Mapping[str, float], shift: float = 0.0) -> float:
     return 1 / (1 + math.exp(-load_scorer(scorer)(columns([features]))[0] - shift))
-
-
-def columns(rows: Sequence[Mapping[str, float]]) -> dict[str, list[float]]:
-    return {name: [row[name] for row in rows] for name in rows[0]}

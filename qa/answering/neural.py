@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from coref.lexicon import PRONOUNS
 from qa.answering.analysis import Analysis
@@ -13,12 +14,14 @@ from qa.answering.effort import Effort
 from qa.answering.excerpts import Excerpt, Sentence
 from qa.answering.frames import NARROW, WIDE, frame
 from qa.answering.fusion import Proposal, Sighting, describe_sentence, fuse, probability, propose
+from qa.answering.names import Names, form_asked
 from qa.answering.ranking import Ranked, may_hold_anaphor, rank, shortlist, worth_enriching
 from qa.answering.results import Answer
 from qa.answering.retrieve import Candidate, label
 from qa.answering.settings import Settings
 from qa.answering.work import Work
 from qa.neural.reader import Reading, Span
+from qa.store.terms import terms
 
 FAINT = math.log(0.02)
 """A sentence less likely than this is not read unless the others leave the answer unclear."""
@@ -35,6 +38,7 @@ class NeuralAnswerer:
         """By the place of the sentence."""
         self.ranking: list[Ranked] = []
         self.readings: list[tuple[Ranked, Excerpt, Reading]] = []
+        self._form, self._names = form_asked(work.question), cache(partial(Names, work.snapshot))
 
     def answer(self, candidates: Sequence[Candidate]) -> list[Answer]:
         self.rank(candidates)
@@ -123,10 +127,9 @@ class NeuralAnswerer:
 
     def _sight(self, target: Ranked, excerpt: Excerpt, reading: Reading, span: Span) -> Sighting | None:
         found = Found(excerpt, span.start, span.end, excerpt.number_at(span.start))
-        if not any(map(str.isalnum, found.text)):
+        if not any(map(str.isalnum, found.text)) or self._only_repeats(found.text):
             return None
-        if self._answers_through(found, target):
-            found = replace(found, evidence=excerpt.target)
+        found = replace(found, evidence=self._evidence(found, parse=span is reading.spans[0] and span.logit > 0))
         sentence = excerpt.sentences[found.evidence]
         is_pronoun = found.text.lower() in PLAIN_WORDS and not found.text[1:].isupper()
         if is_pronoun and span is reading.spans[0]:
@@ -135,21 +138,36 @@ class NeuralAnswerer:
             found = _named(found.seen_in(analysis.excerpt, analysis.enriched.links) or found)
         if is_pronoun and found.text.lower() in PLAIN_WORDS:
             return None
+        if self._form:
+            found = self._names(excerpt).in_form(found, self._form)
         return Sighting(found, span.logit, reading.total, target, self._ranked(sentence), analysis)
 
-    def _answers_through(self, found: Found, target: Ranked) -> bool:
-        """Whether a span before the target answers as the antecedent of something in it."""
-        if found.evidence >= found.excerpt.target:
-            return False
-        own = self._ranked(found.excerpt.sentences[found.evidence])
-        if own and own.candidate.features["sentence_cover"] >= target.candidate.features["sentence_cover"]:
-            return False
-        analysis = self.analyses.get(target.candidate.sentence.place)
-        if analysis and (seen := found.seen_in(analysis.excerpt)):
-            ends = (link.antecedent for link in analysis.enriched.links)
-            if any(end and end.start < seen.end and seen.start < end.end for end in ends):
-                return True
-        return not own and may_hold_anaphor(target.candidate) and found.text[0].isupper()
+    def _only_repeats(self, text: str) -> bool:
+        """Whether a span has no word that the question lacks. Only a question that offers a choice is so answered."""
+        words = terms(text)
+        return (
+            bool(words) and all(word in self.work.retrieval.idf for word in words) and " or " not in self.work.question
+        )
+
+    def _evidence(self, found: Found, parse: bool) -> int:
+        """The span's own sentence, or a later one that is closer to the question and refers back to the span."""
+        ranked = [self._ranked(sentence) for sentence in found.excerpt.sentences]
+        cover = [one.candidate.features["sentence_cover"] if one else 0.0 for one in ranked]
+        for number in sorted(range(found.evidence + 1, len(ranked)), key=lambda number: -cover[number]):
+            later = ranked[number]
+            if not later or cover[number] <= cover[found.evidence] or not may_hold_anaphor(later.candidate):
+                continue
+            if parse and later.score >= FAINT:
+                self.analyse([later.candidate.sentence])
+            analysis = self.analyses.get(later.candidate.sentence.place)
+            if analysis and (seen := found.seen_in(analysis.excerpt)):
+                ends = (link.antecedent for link in analysis.enriched.links)
+                if any(end and end.start < seen.end and seen.start < end.end for end in ends):
+                    return number
+            # The reader follows links that the resolver misses.
+            if not cover[found.evidence] and found.text[0].isupper():
+                return number
+        return found.evidence
 
     def _ranked(self, sentence: Sentence) -> Ranked | None:
         return next((one for one in self.ranking if one.candidate.sentence.place == sentence.place), None)

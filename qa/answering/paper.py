@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +46,13 @@ class Matched:
     """The log of the probability that this is the candidate that answers."""
 
 
+class Offer(NamedTuple):
+    found: Found
+    score: float
+    """The log of the probability that this place answers."""
+    source: Matched
+
+
 class Proposal(NamedTuple):
     """One distinct answer."""
 
@@ -60,7 +68,8 @@ def answer_by_match(
     analyses = analyst.analyse([candidate.sentence for candidate in candidates], settings)
     weights = load_weights(settings.weights, settings.features)
     ranking = rank(candidates, analyses, weights.sentence)
-    proposals = propose(ranking, weights.binding)[: settings.top]
+    offers = offer(ranking, weights.binding)
+    ranking, proposals = _with_antecedents(ranking, offers), propose(offers)[: settings.top]
     if not proposals:
         return ranking, []
     odds = weights.confidence(columns([proposal.features for proposal in proposals]))
@@ -115,24 +124,38 @@ def bindings(analysis: Analysis, binding: Scorer) -> list[tuple[Found, float]]:
     return [(analysis.found(filler.start, filler.end), float(share)) for filler, share in best]
 
 
-def propose(ranking: Sequence[Matched], binding: Scorer) -> list[Proposal]:
-    """The distinct answers, best first. One that several sentences give has the sum of their probabilities."""
-    offers = [
-        (np.exp(one.score) * share, found, one)
+def offer(ranking: Sequence[Matched], binding: Scorer) -> list[Offer]:
+    """The bindings of the best sentences, the likeliest first."""
+    offers = (
+        Offer(found, one.score + math.log(share + 1e-12), one)
         for one in ranking[:READ]
         for found, share in bindings(one.analysis, binding)
-    ]
-    groups: dict[str, list[tuple[float, Found, Matched]]] = {}
-    for offer in sorted(offers, key=lambda offer: -offer[0]):
-        groups.setdefault(answer_key(offer[1].text), []).append(offer)
+    )
+    return sorted(offers, key=lambda one: -one.score)
+
+
+def _with_antecedents(ranking: Sequence[Matched], offers: Sequence[Offer]) -> list[Matched]:
+    """A sentence that holds the answer to which a later one refers moves up behind that one."""
+    held = {
+        found.excerpt.sentences[found.excerpt.number_at(found.start)].place: score for found, score, _ in offers[::-1]
+    }
+    raised = (replace(one, score=max(one.score, held.get(one.candidate.sentence.place, one.score))) for one in ranking)
+    return sorted(raised, key=lambda one: -one.score)
+
+
+def propose(offers: Sequence[Offer]) -> list[Proposal]:
+    """The distinct answers, best first. One that several sentences give has the sum of their probabilities."""
+    groups: dict[str, list[Offer]] = {}
+    for one in offers:
+        groups.setdefault(answer_key(one.found.text), []).append(one)
     proposals = []
     for group in groups.values():
-        best, found, source = group[0]
+        found, best, source = group[0]
         features = {
-            "probability": float(np.log(sum(share for share, _, _ in group) + 1e-9)),
+            "probability": float(np.logaddexp.reduce([one.score for one in group])),
             "sentence_probability": source.score,
             **describe(source.candidate, source.analysis),
             **source.analysis.check(found),
         }
-        proposals.append(Proposal([place for share, place, _ in group if share >= best * CITED], features))
+        proposals.append(Proposal([one.found for one in group if math.exp(one.score - best) >= CITED], features))
     return sorted(proposals, key=lambda proposal: -proposal.features["probability"])

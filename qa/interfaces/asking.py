@@ -40,6 +40,10 @@ WindowOption = Annotated[
 ]
 WithinOption = Annotated[str | None, typer.Option("--in", metavar="GLOB", help="Only files whose path matches.")]
 
+WeightsOption = Annotated[
+    str | None, typer.Option("--weights", metavar="DIR", help="The paper preset's weights, from qa train matcher.")
+]
+
 Asker = Callable[[str], Result]
 
 
@@ -72,6 +76,7 @@ def ask(
     strategy: StrategyOption = None,
     resolver: ResolverOption = None,
     window: WindowOption = None,
+    weights: WeightsOption = None,
     threshold: Annotated[float | None, typer.Option(metavar="P", help="The least confidence that counts.")] = None,
 ) -> None:
     """Answer a question. Example: qa ask "Who founded Vela?" --docs notes/"""
@@ -79,7 +84,9 @@ def ask(
         raise AnaphoraError("Give a question or --questions, not both.")
     if question is not None:
         check_question(question)
-    settings = Settings.of(preset, strategy=strategy, resolver=resolver, window=window, top=top, threshold=threshold)
+    settings = Settings.of(
+        preset, strategy=strategy, resolver=resolver, window=window, weights=weights, top=top, threshold=threshold
+    )
     lines = _read_lines(questions) if questions else None
     asker = _start(open_index(index, docs), settings, within, explain)
     if question is not None:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib.metadata import EntryPoint, entry_points
+from collections.abc import Mapping, Sequence
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 import typer
 
@@ -21,19 +24,32 @@ COMMANDS = {
     "serve": "qa.interfaces.serving:serve",
     "mcp": "qa.interfaces.serving:mcp",
 }
-"""Each is a function or a `typer.Typer`. Other packages add theirs to the entry point group below."""
-GROUP = "anaphora_qa.commands"
+PLUGINS = "anaphora_qa.commands"
+"""The entry point group through which other packages add commands."""
 
 
-def build_app(wanted: str | None = None) -> typer.Typer:
-    """The application with only the wanted command, or with all of them if there is none of that name."""
-    points = {name: EntryPoint(name, value, GROUP) for name, value in COMMANDS.items()}
-    if wanted not in points:
-        points |= {point.name: point for point in entry_points(group=GROUP)}
+class Group(NamedTuple):
+    help: str
+    commands: Mapping[str, str]
+    """By name, as `module:object`. The object is a function, a `typer.Typer` or another group."""
+
+
+def build_app(words: Sequence[str] = ()) -> typer.Typer:
+    """The application, with as little of it loaded as this command line needs."""
+    commands = COMMANDS
+    if not words or words[0] not in commands:
+        commands = commands | {point.name: point.value for point in entry_points(group=PLUGINS)}
+    return _build(Group("Short, cited answers from your own documents. Try: qa demo", commands), words)
+
+
+def _build(group: Group, words: Sequence[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Short, cited answers from your own documents. Try: qa demo")(lambda: None)
-    for name in [wanted] if wanted in points else points:
-        command = points[name].load()
+    app.callback(help=group.help)(lambda: None)
+    chosen = [name for name in words[:1] if name in group.commands]
+    for name in chosen or group.commands:
+        command = resolve_name(group.commands[name])
+        if isinstance(command, Group):
+            command = _build(command if chosen else command._replace(commands={}), words[1:])
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
@@ -45,7 +61,7 @@ def main() -> None:
     # The parser's matrices are small: more BLAS threads would only take the cores from the encoders.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="qa")
+        build_app(sys.argv[1:])(prog_name="qa")
     except AnaphoraError as error:
         warn(f"Error: {error}")
         sys.exit(1)

@@ -66,7 +66,8 @@ def write_graph(
     g = _Builder(weights, config["layer_norm_eps"], quantised)
     placed = g.node("Add", g.embed("positions", "position"), g.embed("types", "token_type"))
     x = g.add_and_norm(g.embed("ids", "word"), placed, "embeddings")
-    for number in range(config["num_hidden_layers"]):
+    # A reader's last layer is spent on finding answers, and says less about reference than the one before it.
+    for number in range(config["num_hidden_layers"] - (head == "states")):
         layer, seen = f"encoder.layer.{number}", x
         if head == "score" and number == config["num_hidden_layers"] - 1:
             x = g.node("Gather", x, np.array([0]), axis=1)  # Only the first token's vector is read.

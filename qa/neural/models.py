@@ -32,9 +32,24 @@ class Model:
         return self.repository.partition("/")[2]
 
 
-RANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", "score")
-SMALL_READER = Model("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", "span")
-LARGE_READER = Model("deepset/roberta-base-squad2", "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4", "span")
+RANKER = Model(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "score",
+    ADAPTERS / "ranker.safetensors",
+)
+SMALL_READER = Model(
+    "deepset/tinyroberta-squad2",
+    "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "span",
+    ADAPTERS / "small-reader.safetensors",
+)
+LARGE_READER = Model(
+    "deepset/roberta-base-squad2",
+    "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
+    "span",
+    ADAPTERS / "large-reader.safetensors",
+)
 
 
 def source_file(model: Model, name: str) -> Path:

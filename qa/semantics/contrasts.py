@@ -4,7 +4,7 @@ from __future__ import annotations
 
 _FIELDS = """
 leave depart quit exit | return rejoin | arrive enter reach
-join | resign retire quit leave
+join enter | resign retire quit leave
 open inaugurate | close shut | reopen
 begin start commence | end finish stop conclude | resume
 found establish create form | dissolve disband abolish | sell

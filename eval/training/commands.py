@@ -1,0 +1,25 @@
+"""The commands that fit the neural presets."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from eval.training.examples import write_examples
+from eval.training.fusion import fit_fusion, fit_retrieval, record
+from eval.training.sets import DataArgument, training_questions
+from qa.answering.scorer import WEIGHTS
+
+
+def retrieval(data: DataArgument) -> None:
+    """Fit the scorer of retrieved sentences. Example: qa train retrieval DATA"""
+    fit_retrieval(training_questions(data), WEIGHTS)
+
+
+def examples(data: DataArgument, out: Path) -> None:
+    """Write what the adapters are trained on. Example: qa train examples DATA examples/"""
+    write_examples(data, out)
+
+
+def fusion(data: DataArgument, preset: str = "default") -> None:
+    """Fit a neural preset's fusion and confidence. Example: qa train fusion DATA --preset thorough"""
+    fit_fusion(list(record(training_questions(data, "fusion"), preset)), preset, WEIGHTS)
