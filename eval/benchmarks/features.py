@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -15,19 +14,21 @@ from typing import Annotated, Any, NamedTuple
 
 import psutil
 import typer
-from qa.interfaces.resolving import resolve_plain
 
 from coref.errors import AnaphoraError, choose
 from coref.resolvers import DEFAULT
-from eval.benchmarks.scale import NQ, QA
-from eval.benchmarks.serving import FIRST_QUESTION, DataArgument, served
+from eval.benchmarks.processes import QA, run
+from eval.benchmarks.scale import NQ
+from eval.benchmarks.serving import FIRST_QUESTION, served
 from eval.benchmarks.specimens import WRITERS, Record, prose
 from eval.comparison import Comparison
 from eval.experiment import run_systems
 from eval.questions import read_questions
 from eval.systems import System, grid
+from eval.training.sets import DataArgument
 from qa.files.formats import read
 from qa.index import Index
+from qa.interfaces.resolving import resolve_plain
 from qa.interfaces.terminal import print_json
 from qa.semantics.strategies import STRATEGIES
 from qa.store.sync import SETTLED_SECONDS
@@ -39,6 +40,7 @@ ENOUGH_SECONDS = 0.6
 """A step is repeated until it has had this long, and its best time counts."""
 
 Caller = Callable[[str, dict[str, Any]], object]
+_qa = partial(run, *QA)
 
 
 class Workload:
@@ -216,12 +218,6 @@ def _cpu_seconds() -> float:
     """Of this process and all below it, alive or ended."""
     processes = psutil.Process(), *psutil.Process().children(recursive=True)
     return sum(sum(process.cpu_times()[:4]) for process in processes)
-
-
-def _qa(*arguments: str | Path) -> None:
-    run = subprocess.run([*QA, *arguments], capture_output=True, text=True, check=False)
-    if run.returncode:
-        raise AnaphoraError(f"qa {arguments[0]} failed: {run.stderr.strip()[-300:]}")
 
 
 @contextmanager

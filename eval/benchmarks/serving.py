@@ -22,12 +22,12 @@ import psutil
 import typer
 
 from coref.errors import AnaphoraError
-from eval.benchmarks.scale import NQ, QA
+from eval.benchmarks.processes import QA
+from eval.benchmarks.scale import NQ
 from eval.questions import read_questions
+from eval.training.sets import DataArgument
 from qa.index import Index
 from qa.interfaces.terminal import print_json
-
-DataArgument = Annotated[Path, typer.Argument(metavar="DATA", help="The folder that holds wikipedia and qa/nq.")]
 
 FIRST_QUESTION = "Who built the first models, and when did they load them?"
 """Is asked before any timing, to load whatever is loaded on first use."""

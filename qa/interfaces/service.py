@@ -57,9 +57,6 @@ class Question(BaseModel):
     threshold: float | None = Field(None, ge=0, le=1, description="The least confidence that counts as an answer.")
     explain: bool = Field(False, description="Add the graphs, and each stage's score and time.")
 
-    def settings(self) -> Settings:
-        return Settings.of(**self.model_dump(exclude={"question", "id", "within", "explain"}))
-
 
 class Text(BaseModel):
     """A text whose anaphors are to be resolved."""
@@ -94,13 +91,11 @@ class Service:
     def ask(self, request: Question) -> Json:
         """What `qa ask --json` prints."""
         self._sync()
-        with self.index.snapshot() as snapshot:
-            result = Inquiry(snapshot, request.question, request.within).answer(request.settings(), request.explain)
-        return {"id": request.id, **result.to_json()}
+        return {"id": request.id, **self.index.ask(**request.model_dump(exclude={"id"})).to_json()}
 
     def strategies(self, request: Question) -> Json:
         """The explained result under every strategy, from the same candidates, and which one the request chose."""
-        settings = request.settings()
+        settings = Settings.of(**request.model_dump(exclude={"question", "id", "within", "explain"}))
         with self.index.snapshot() as snapshot:
             inquiry = Inquiry(snapshot, request.question, request.within)
             # The chosen one goes first, so that its times include the stages that the others reuse.

@@ -20,10 +20,11 @@ export async function showResult(result, signal) {
     return [cards[0], folded(count(cards.length - 1, "other answer"), cards.slice(1), rivalled)];
   }
   const closest = sentences.length > 0 && asCitation(sentences[0]);
-  const none = el("article.card.none", {},
-    el("h2", {}, "No answer found"),
-    el("p.hint", {}, closest ? "This is the closest passage." : "No passage has the words of this question."),
-    closest && [await quotation(closest, signal), el("footer", {}, source(closest))].flat(),
+  const none = el(
+    "article.card.none",
+    el("h2", "No answer found"),
+    el("p.hint", closest ? "This is the closest passage." : "No passage has the words of this question."),
+    closest && [await quotation(closest, signal), el("footer", source(closest))].flat(),
   );
   return [none, folded(count(cards.length, "unlikely answer"), cards)];
 }
@@ -31,16 +32,22 @@ export async function showResult(result, signal) {
 const asCitation = (sentence) => ({ ...sentence, text: "", sentence: sentence.text, sentence_start: sentence.start });
 
 const folded = (summary, cards, open = false) =>
-  cards.length > 0 && el("details.others", { open }, el("summary", {}, summary), cards);
+  cards.length > 0 && el("details.others", { open }, el("summary", summary), cards);
 
 async function card(answer, signal) {
-  return el("article.card", {},
-    el("header", {},
-      el("h2", {}, answer.text),
-      el("span.confidence", {}, el("meter", { value: answer.confidence, ariaHidden: true }), `${percent(answer.confidence)} sure`),
+  return el(
+    "article.card",
+    el(
+      "header",
+      el("h2", answer.text),
+      el(
+        "span.confidence",
+        el("meter", { value: answer.confidence, ariaHidden: true }),
+        `${percent(answer.confidence)} sure`,
+      ),
     ),
     await quotation(answer, signal),
-    el("footer", {}, source(answer), answer.citations.length > 0 && ["also in", ...answer.citations.map(source)]),
+    el("footer", source(answer), answer.citations.length > 0 && ["also in", ...answer.citations.map(source)]),
   );
 }
 
@@ -49,8 +56,11 @@ async function quotation(citation, signal) {
   const ties = tiesOf(citation.links);
   const marks = marksOf(citation, ties);
   const pieces = await Promise.all(stretches(marks).map((stretch) => wholeSentences(citation.key, stretch, signal)));
-  const quote = el("blockquote.prose", {}, pieces.map((piece, i) => [i > 0 && " […] ", ...marked(piece, marks)]));
-  return [connect(quote, ties), ties.length > 0 && el("ul.ties", {}, ties.map(label))];
+  const quote = el(
+    "blockquote.prose",
+    pieces.map((piece, i) => [i > 0 && " […] ", ...marked(piece, marks)]),
+  );
+  return [connect(quote, ties), ties.length > 0 && el("ul.ties", ties.map(label))];
 }
 
 /** The stretches that cover some marks, joined where they are near. */
@@ -76,10 +86,20 @@ async function wholeSentences(key, { start, end }, signal) {
 
 function source(citation) {
   const { path, doc, title, heading, page, line, row } = citation;
-  const place = [page && `page ${page}`, line && `line ${line}`, doc !== path ? doc : row && `row ${row}`, title, heading];
-  const open = button(() => openDocument(citation),
-    el("b", {}, path.split(/[\\/]/).at(-1)),
-    el("span", {}, [...new Set(place.filter(Boolean))].join(" · ")),
+  const [name, folder] = path.split(/[\\/]/).reverse();
+  const record = doc !== path ? doc : row && `row ${row}`;
+  const place = [
+    page && `page ${page}`,
+    line && `line ${line}`,
+    record,
+    !name.startsWith(`${title}.`) && title,
+    heading,
+  ];
+  const open = button(
+    () => openDocument(citation),
+    folder && `${folder}/`,
+    el("b", name),
+    el("span", [...new Set(place.filter(Boolean))].join(" · ")),
   );
   return Object.assign(open, { className: "source", title: `Open ${path} here` });
 }

@@ -26,16 +26,21 @@ export async function read(key, start, end, signal) {
   const part = await api(`document?${new URLSearchParams({ key, start: Math.max(start, 0), end })}`, undefined, signal);
   const letters = characters(part.text);
   // Each letter keeps its place, so offsets hold once markup reads as nothing and a broken word as one.
-  for (const [from, to, text] of part.passages.flatMap((passage) => passage.edits).reverse()) {
+  // A table's row is shown as written: its edits make a sentence for the models, in words that are not the author's.
+  const edits = part.passages.flatMap((passage) => (passage.kind === "row" ? [] : passage.edits));
+  for (const [from, to, text] of edits.reverse()) {
     letters.fill("", from - part.start, to - part.start);
     letters[from - part.start] = text + (letters[from - part.start] ?? "");
   }
-  return { ...part, slice: (from, to) => ({ start: from, letters: letters.slice(from - part.start, to - part.start) }) };
+  return {
+    ...part,
+    slice: (from, to) => ({ start: from, letters: letters.slice(from - part.start, to - part.start) }),
+  };
 }
 
 const running = new Map();
 
-/** Fill a region by `work(signal)`, which ends any earlier work there, so that a slow reply never hides a newer one. */
+/** Fill a region by `work(signal)`. Earlier work there is ended, so that a slow reply never hides a newer one. */
 export async function update(region, work) {
   running.get(region)?.abort();
   const controller = new AbortController();

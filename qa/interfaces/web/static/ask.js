@@ -49,10 +49,17 @@ export function showAsk(address, { strategies }) {
 const recent = () => JSON.parse(localStorage.getItem("qa-recent")) ?? [];
 
 function recentQuestions() {
-  const forget = () => (localStorage.removeItem("qa-recent"), fill(results));
-  const link = (q) => el("li", {}, el("a", { href: `?${new URLSearchParams({ q })}`, "data-view": "" }, q));
-  return recent().length > 0 && el("section.recent", {},
-    el("header", {}, el("h2", {}, "Recent questions"), button(forget, "Forget")),
-    el("ul", {}, recent().map(link)),
+  const forget = () => {
+    localStorage.removeItem("qa-recent");
+    fill(results);
+  };
+  const link = (q) => el("li", el("a", { href: `?${new URLSearchParams({ q })}`, "data-view": "" }, q));
+  return (
+    recent().length > 0 &&
+    el(
+      "section.recent",
+      el("header", el("h2", "Recent questions"), button(forget, "Forget")),
+      el("ul", recent().map(link)),
+    )
   );
 }

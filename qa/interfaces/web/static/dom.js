@@ -2,8 +2,9 @@
 
 export const byId = (id) => document.getElementById(id);
 
-/** An element, from "tag.class.class", properties (or attributes, if their names have a dash) and children. */
-export function el(selector, properties = {}, ...children) {
+/** An element, from "tag.class.class", any properties (attributes, if their names have a dash) and children. */
+export function el(selector, ...children) {
+  const properties = children[0]?.constructor === Object ? children.shift() : {};
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
   node.classList.add(...classes);
@@ -30,5 +31,5 @@ export async function copy(text, control) {
   setTimeout(() => control.classList.remove("done"), 1500);
 }
 
-export const percent = (share) => `${Math.round(share * 100)}%`;
+export const percent = (share) => (share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`);
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

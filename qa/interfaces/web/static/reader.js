@@ -18,10 +18,10 @@ export const marksOf = (citation, ties) => [
   ...(citation.text ? [mark(citation, "answer")] : []),
 ];
 
-/** What stands between passages: worth showing if it is code or a running header, and not if it is a bullet. */
+/** What stands between passages: worth showing if it has words, as a table's header does, and not if it is a bullet. */
 function unindexed({ letters }) {
   const text = letters.join("").trim();
-  return /\p{L}/u.test(text) && el("pre.unindexed", {}, text);
+  return /\p{L}/u.test(text) && el("pre.unindexed", text);
 }
 
 export function openDocument(citation) {
@@ -36,13 +36,21 @@ export function openDocument(citation) {
       const indexed = el(`p.passage.${kind}`, { "data-place": place }, marked(slice(first, last), marks));
       return [unindexed(slice(start, first)), indexed, unindexed(slice(last, end))];
     });
-  const earlier = ({ start }) => start > 0 && more("Show earlier text", start - STRETCH, start, (part) => [earlier(part), show(part)]);
-  const later = ({ end, more: goesOn }) => goesOn && more("Show later text", end, end + STRETCH, (part) => [show(part), later(part)]);
-  const more = (words, start, end, nodes) => {
-    const slot = el("div.more");
-    const load = () => read(citation.key, start, end).then((part) => fill(slot, nodes(part)).classList.remove("more"));
-    return fill(slot, button(() => load().then(() => body.focus({ preventScroll: true }), report), words));
-  };
+  const earlier = ({ start }) => start > 0 && loader("Show earlier text", start - STRETCH, start, [earlier, show]);
+  const later = ({ end, more }) => more && loader("Show later text", end, end + STRETCH, [show, later]);
+
+  /** A button that gives way to what each of `makers` makes of a stretch. */
+  function loader(words, start, end, makers) {
+    const load = async () => {
+      const part = await read(citation.key, start, end);
+      const nodes = makers.map((make) => make(part));
+      slot.replaceWith(el("div", nodes));
+      body.focus({ preventScroll: true });
+    };
+    const control = button(() => load().catch(report), words);
+    const slot = el("div.more", control);
+    return slot;
+  }
 
   fill(byId("reader-title"), citation.title || citation.doc);
   fill(byId("reader-path"), citation.path);

@@ -33,20 +33,34 @@ export const mark = ({ start, end }, ...classes) => ({ start, end, classes, node
 export function tiesOf(links) {
   const entities = new Map();
   let next = 0;
-  return links.filter((link) => link.antecedent).map((link) => {
-    const [from, to] = [link.anaphor, link.antecedent].map(({ start, end }) => `${start}-${end}`);
-    const entity = entities.get(to) ?? next++;
-    entities.set(from, entity).set(to, entity);
-    const hue = `hue-${entity % HUES}`;
-    return { link, entity, hue, from: mark(link.anaphor, "anaphor", hue), to: mark(link.antecedent, "antecedent", hue) };
-  });
+  return links
+    .filter((link) => link.antecedent)
+    .map((link) => {
+      const [from, to] = [link.anaphor, link.antecedent].map(({ start, end }) => `${start}-${end}`);
+      const entity = entities.get(to) ?? next++;
+      entities.set(from, entity).set(to, entity);
+      const hue = `hue-${entity % HUES}`;
+      return {
+        link,
+        entity,
+        hue,
+        from: mark(link.anaphor, "anaphor", hue),
+        to: mark(link.antecedent, "antecedent", hue),
+      };
+    });
 }
 
 export const endsOf = (ties) => ties.flatMap((tie) => [tie.to, tie.from]);
 
 /** A tie in words. */
 export const label = ({ link, hue }) =>
-  el(`li.tie.${hue}`, { title: `${percent(link.confidence)} sure` }, link.anaphor.text, " → ", el("b", {}, link.antecedent.text));
+  el(
+    `li.tie.${hue}`,
+    { title: `${percent(link.confidence)} sure` },
+    link.anaphor.text,
+    " → ",
+    el("b", link.antecedent.text),
+  );
 
 /** Wire the ties whose marks are in a container. Of many, only the one under the pointer or the focus is drawn. */
 export function connect(container, ties) {
@@ -58,11 +72,15 @@ export function connect(container, ties) {
       classes: [tie.hue],
     })),
   );
+  const activate = (tie) => {
+    active = tie;
+    draw();
+  };
   for (const tie of shown) {
     const [node] = tie.from.nodes;
     node.title = `${tie.link.antecedent.text} (${percent(tie.link.confidence)} sure)`;
-    node.onpointerenter = node.onfocus = () => ((active = tie), draw());
-    node.onpointerleave = node.onblur = () => ((active = null), draw());
+    node.onpointerenter = node.onfocus = () => activate(tie);
+    node.onpointerleave = node.onblur = () => activate(null);
   }
   return container;
 }
@@ -73,7 +91,15 @@ function between(from, targets, lane) {
   const gap = 7 + 2.5 * lane;
   const side = (box, below) => {
     const x = box.x + Math.min(box.width / 2, 14);
-    return below ? [[x, box.bottom + 1], [x, box.bottom + gap + 1]] : [[x, box.top], [x, box.top - gap]];
+    return below
+      ? [
+          [x, box.bottom + 1],
+          [x, box.bottom + gap + 1],
+        ]
+      : [
+          [x, box.top],
+          [x, box.top - gap],
+        ];
   };
   const rise = from.y - to.y;
   const [start, out] = side(from, rise < -from.height / 2);

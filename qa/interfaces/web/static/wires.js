@@ -2,7 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** `route(boxes)` lists the wires as {points, classes}, where `boxes(element)` gives its line boxes in the container. */
+/** `route(boxes)` lists the wires as {points, classes}. `boxes(element)` gives its line boxes in the container. */
 export function wire(container, route) {
   const canvas = document.createElementNS(SVG, "svg");
   canvas.classList.add("wires");
@@ -12,7 +12,10 @@ export function wire(container, route) {
     if (!container.offsetWidth) return;
     const frame = container.getBoundingClientRect();
     const boxes = (element) =>
-      Array.from(element.getClientRects(), (box) => new DOMRect(box.x - frame.x, box.y - frame.y, box.width, box.height));
+      Array.from(
+        element.getClientRects(),
+        (box) => new DOMRect(box.x - frame.x, box.y - frame.y, box.width, box.height),
+      );
     canvas.replaceChildren(...route(boxes).map(arrow));
   };
   new ResizeObserver(draw).observe(container);

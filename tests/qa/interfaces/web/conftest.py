@@ -15,7 +15,7 @@ DOCUMENTS = {
     "firms/vela.txt": "Notes 🌊🌊\n\nAna Ruiz is a marine engineer 🛠 of note. She founded Vela in 1998.\n",
     "firms/<b>bold.txt": "Bo Lund painted <img src=x onerror=document.title='run'> the <i>Zephyr</i> mural in 1971.\n",
     "firms/gauges.md": "# Gauges\n\nTomas Lindqvist designed **the** [Petrel gauge](petrel.md).\n\n"
-    "## Use\n\n```\nmeasure(tide)\n```\n\n- Call it daily.\n",
+    "## Use\n\n```\nmeasure(tide)\n```\n\n- Call it daily.\n\n| Port | Range |\n|-|-|\n| Porto | 4 m |\n",
     "science/log.txt": f"{FILLER}\n\nMiriam Okafor discovered the comet in 1974.\n\n{FILLER}\n",
 }
 

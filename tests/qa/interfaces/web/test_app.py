@@ -160,4 +160,6 @@ def described(http):
 @settings(max_examples=10, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 def test_generated_requests_meet_no_server_error(described, path, method, data):
     case = data.draw(described[f"/api/{path}"][method].as_strategy())
+    if path != "document":  # Some presets and resolvers would fetch the larger models.
+        case.body = {name: value for name, value in case.body.items() if name not in ("preset", "resolver")}
     case.call_and_validate(checks=[checks.not_a_server_error, checks.response_schema_conformance])

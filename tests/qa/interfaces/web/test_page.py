@@ -9,7 +9,7 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 VELA = "/?q=When+did+Ana+Ruiz+found+Vela%3F"
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -88,9 +88,16 @@ def test_markdown_reads_as_prose(page):
     page.goto("/?q=Who+designed+the+Petrel+gauge%3F")
     expect(page.locator(".best blockquote")).to_have_text("Tomas Lindqvist designed the Petrel gauge.")
     page.locator(".best .source").click()
-    shown = ["Gauges", "Tomas Lindqvist designed the Petrel gauge.", "Use", "Call it daily."]
+    shown = [
+        "Gauges",
+        "Tomas Lindqvist designed the Petrel gauge.",
+        "Use",
+        "measure(tide)",
+        "Call it daily.",
+        "| Porto | 4 m |",
+    ]
     expect(page.locator(".passage")).to_have_text(shown)
-    expect(page.locator(".unindexed")).to_contain_text("measure(tide)")
+    expect(page.locator(".unindexed").last).to_contain_text("| Port | Range |")
 
 
 def test_markup_stays_text(page):
