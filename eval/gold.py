@@ -15,10 +15,11 @@ from coref.errors import AnaphoraError
 from coref.links import Link, Mention
 from eval.judging import names_of
 from eval.nist import place
+from eval.overlay import Overlay
 from qa.files.documents import Passage
 from qa.files.opening import FilePath, read_lines
 from qa.files.rows import json_rows
-from qa.store.protocol import Snapshot, Stored
+from qa.store.protocol import Stored
 
 GoldLinks = dict[str, list[Link]]
 """By the key of their document."""
@@ -63,8 +64,8 @@ def read_gold_links(path: FilePath, passages: Iterable[Stored]) -> GoldLinks:
             text = "".join(passage.text for passage in own)
             links[key] = [_link(anaphor, text, where) for anaphor in sorted(anaphors, key=attrgetter("start"))]
             unused.pop(name, None)
-    for name, (where, _) in unused.items():
-        raise AnaphoraError(f"{where}: the index has no document {name!r}.")
+    if name := next(iter(unused), None):
+        raise AnaphoraError(f"{rows[name][0]}: the index has no document {name!r}.")
     return links
 
 
@@ -84,18 +85,11 @@ def _mention(phrase: _Phrase, text: str, where: str) -> Mention:
     return Mention(text[start:end], start, end, head)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Linked:
+@dataclass(frozen=True, eq=False)
+class Linked(Overlay):
     """A snapshot whose passages carry these links, as if they had been found when it was indexed."""
 
-    snapshot: Snapshot
     links: GoldLinks
-
-    def __len__(self) -> int:
-        return len(self.snapshot)
-
-    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
-        return self.snapshot.frequencies(terms)
 
     def search(self, weights: Mapping[str, float], limit: int, within: str | None = None) -> list[Stored]:
         return [Stored(key, self._linked(key, found)) for key, found in self.snapshot.search(weights, limit, within)]
