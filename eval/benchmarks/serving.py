@@ -9,10 +9,9 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from itertools import cycle
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -32,8 +31,6 @@ from qa.interfaces.terminal import print_json
 FIRST_QUESTION = "Who built the first models, and when did they load them?"
 """Is asked before any timing, to load whatever is loaded on first use."""
 CLIENTS = 16
-PARTS = 4
-"""Memory is reported for this many parts of the run."""
 
 
 class Server(NamedTuple):
@@ -75,8 +72,8 @@ def served(*options: str | Path) -> Iterator[Server]:
 
 def serving(
     data: DataArgument,
-    seconds: Annotated[float, typer.Option(min=PARTS, help="How long the sixteen clients keep asking.")] = 120,
-    limit: Annotated[int, typer.Option(min=1, help="How many of nq's dev questions to ask.")] = 100,
+    seconds: Annotated[float, typer.Option(min=1, help="How long the sixteen clients keep asking.")] = 120,
+    limit: Annotated[int, typer.Option(min=CLIENTS, help="How many of nq's dev questions to ask.")] = 100,
     examples: Annotated[int, typer.Option(min=1, help="How many requests schemathesis makes up for a route.")] = 50,
 ) -> None:
     """HTTP's overhead, sixteen clients against one, and a schemathesis run. Example: qa bench serving DATA"""
@@ -116,29 +113,23 @@ def overhead(index: Index, server: Server, questions: Sequence[str]) -> tuple[di
 
 
 def load(server: Server, expected: dict[str, str], seconds: float) -> dict[str, Any]:
-    questions = cycle(expected)
+    """One client and then sixteen ask all the questions, in whole rounds so that both do the same work."""
 
-    def client(until: float) -> Counter[str]:
-        outcomes: Counter[str] = Counter()
-        while time.monotonic() < until:
-            question = next(questions)
-            status, reply = server.post("ask", {"question": question})
-            outcomes[
-                str(status) if status != 200 else "same" if _essence(reply) == expected[question] else "different"
-            ] += 1
-        return outcomes
+    def outcome(question: str) -> str:
+        status, reply = server.post("ask", {"question": question})
+        if status != 200:
+            return str(status)
+        return "same" if _essence(reply) == expected[question] else "different"
 
     def crowd(clients: int, duration: float) -> dict[str, Any]:
-        start, peaks = time.monotonic(), [0.0] * PARTS
+        start, replies, memory = time.monotonic(), Counter[str](), []
         with ThreadPoolExecutor(clients) as threads:
-            running = [threads.submit(client, start + duration) for _ in range(clients)]
-            while wait(running, timeout=0.25).not_done:
-                part = min(int(PARTS * (time.monotonic() - start) / duration), PARTS - 1)
-                peaks[part] = max(peaks[part], server.process.memory_info().rss / 1e6)
-        replies = sum((one.result() for one in running), Counter[str]())
-        return {"replies": replies, "per_second": replies.total() / (time.monotonic() - start), "peak_mb": peaks}
+            while (taken := time.monotonic() - start) < duration:
+                replies.update(threads.map(outcome, expected))
+                memory.append(round(server.process.memory_info().rss / 1e6))
+        return {"replies": replies, "per_second": replies.total() / taken, "mb_after_each_round": memory}
 
-    one, many = crowd(1, seconds / PARTS), crowd(CLIENTS, seconds)
+    one, many = crowd(1, seconds / 4), crowd(CLIENTS, seconds)
     return {"one": one, "sixteen": many, "throughput_ratio": many["per_second"] / one["per_second"]}
 
 
