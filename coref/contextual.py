@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coref import network
-from coref.discourse import Choices, Discourse
+from coref.discourse import WIDTH, Choices, Discourse
 from coref.features import features
 from coref.learned import load_weights, most_probable, options, probabilities
 from coref.links import Encoder
@@ -42,14 +42,18 @@ def views(discourse: Discourse) -> Iterator[View]:
 def places(discourse: Discourse, view: View, pieces: Sequence[tuple[int, int]]) -> np.ndarray:
     """The word piece that starts the head of each candidate and, in the last column, of the pronoun.
 
-    Pieces count from 1, and 0 is for a word that the encoder did not read.
+    It is -1 for a word that the encoder did not read.
     """
     heads = np.column_stack([discourse.candidate.head[view.rows], discourse.pronoun.head[view.rows]])
     offsets = (
         np.array([discourse.syntax.offsets[head] for head in heads.ravel().tolist()]).reshape(heads.shape) - view.start
     )
     found = np.array([end for _, end in pieces]).searchsorted(offsets, "right")
-    return np.where((offsets >= 0) & (found < len(pieces)), found + 1, 0)
+    return np.where((offsets >= 0) & (found < len(pieces)), found, -1)
+
+
+def was_read(at: np.ndarray) -> np.ndarray:
+    return (at >= 0) & (np.arange(at.shape[1]) < WIDTH)
 
 
 def choose(discourse: Discourse, encoder: Encoder) -> Choices:
@@ -57,8 +61,7 @@ def choose(discourse: Discourse, encoder: Encoder) -> Choices:
     chances = []
     for view in views(discourse):
         vectors, pieces = encoder.encode(view.text)
-        at, open_options = places(discourse, view, pieces), present[view.rows]
-        pronouns = np.broadcast_to(at[:, -1:], at.shape)[open_options]
-        context = network.read_vectors(weights, np.pad(vectors, ((1, 0), (0, 0))), pronouns, at[open_options])
-        chances.append(probabilities(weights, active[view.rows], open_options, context))
+        at = places(discourse, view, pieces)
+        context = network.read_vectors(weights, vectors[at], was_read(at))
+        chances.append(probabilities(weights, active[view.rows], present[view.rows], context))
     return most_probable(discourse, np.vstack(chances))

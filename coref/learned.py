@@ -36,11 +36,9 @@ def probabilities(
     weights: Mapping[str, np.ndarray], active: np.ndarray, present: np.ndarray, context: np.ndarray | float = 0
 ) -> np.ndarray:
     """For some pronouns, the probability of each option."""
-    pairs = active[present]
-    inputs = np.zeros((len(pairs), len(weights["inputs"])), np.float32)
-    inputs[np.arange(len(pairs))[:, None], pairs] = 1
-    scores = np.full(present.shape, -np.inf)
-    scores[present] = network.score(weights, inputs, context)
+    inputs = np.zeros((*present.shape, len(weights["inputs"])), np.float32)
+    np.put_along_axis(inputs, active, 1, axis=-1)
+    scores = np.where(present, network.score(weights, inputs, context), -np.inf)
     odds = np.exp(scores - scores.max(1, keepdims=True))
     return odds / odds.sum(1, keepdims=True)
 

@@ -45,5 +45,5 @@ class Encoder(Protocol):
     """A transformer that the contextual resolver reads through. `qa.neural` has one."""
 
     def encode(self, text: str) -> tuple[np.ndarray, Sequence[tuple[int, int]]]:
-        """One vector for each word piece of a text of at most 510 pieces, and each piece's character offsets."""
+        """A vector for each of the first 510 word pieces, from the last layer but one, and their character offsets."""
         ...

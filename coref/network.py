@@ -8,12 +8,15 @@ from typing import Any
 Array = Any
 
 
-def read_vectors(weights: Mapping[str, Array], vectors: Array, pronouns: Array, candidates: Array) -> Array:
-    """What an encoder's vectors add to the first layer, for pairs given as their rows."""
-    size = weights["hidden"].shape[0]
-    pronoun, candidate = (vectors @ weights["pronoun"])[pronouns], (vectors @ weights["candidate"])[candidates]
-    match = pronoun[:, size:] * candidate[:, size:]
-    return pronoun[:, :size] + candidate[:, :size] + match @ weights["match"]
+def read_vectors(weights: Mapping[str, Array], vectors: Array, read: Array) -> Array:
+    """What the encoder adds to the first layer.
+
+    `vectors` has a row for each pronoun: its candidates' vectors, then its own. `read` is 0 for a candidate that the
+    encoder did not see, and in the last column, which stands for no antecedent.
+    """
+    standard = (vectors - weights["centre"]) * weights["scale"]
+    pronoun, candidates = standard[:, -1:], standard * read[..., None]
+    return pronoun @ weights["pronoun"] + candidates @ weights["candidate"] + (pronoun * candidates) @ weights["match"]
 
 
 def score(

@@ -23,8 +23,10 @@ from coref.phrases import (
 )
 from coref.syntax import Syntax
 
-DESCRIPTION_REACH = 4
-"""How many sentences back a description looks."""
+DESCRIPTION_REACH = 60
+"""How many phrases back a description looks for its own noun."""
+LOOSE_REACH = 4
+"""How many sentences back it looks for any other."""
 
 _PERSON, _TIME = SORTS.index("person"), SORTS.index("time")
 _CONCRETE = {SORTS.index(sort) for sort in ("person", "organisation", "place", "animal", "plant", "artifact")}
@@ -124,9 +126,9 @@ def _short_forms(words: tuple[str, ...], person: bool) -> Iterator[tuple[tuple[s
             yield words[-2:], "surname"
         return
     if words[-1] in lexicon.DESIGNATORS:
-        yield words[:-1], "firm"
+        yield words[:-1], "designator"
     if len(words) > 2 and words[-2] in lexicon.DESIGNATORS:
-        yield words[:-2], "firm"
+        yield words[:-2], "designator"
     yield ("".join(word[0] for word in words),), "initials"
 
 
@@ -137,10 +139,11 @@ def descriptions(syntax: Syntax, phrases: list[Phrase[int]], entities: list[int]
         if not _is_description(syntax, phrase) or entities[number] != number:
             continue
         found = []
-        for earlier in range(number - 1, max(-1, number - 60), -1):
+        for earlier in range(number - 1, max(-1, number - DESCRIPTION_REACH), -1):
             candidate = phrases[earlier]
-            if phrase.sentence - candidate.sentence > DESCRIPTION_REACH:
-                break
+            same_noun = syntax.lemmas[candidate.head] == syntax.lemmas[phrase.head]
+            if phrase.sentence - candidate.sentence > LOOSE_REACH and not same_noun:
+                continue
             if candidate.kind == NAME and (bearer := phrases[entities[earlier]]).sort == _PERSON:
                 candidate = candidate._replace(sort=bearer.sort, likely=bearer.likely)
             if candidate.clause != phrase.clause and (rule := _describes(syntax, phrase, candidate)):
@@ -165,7 +168,7 @@ def _is_description(syntax: Syntax, phrase: Phrase[int]) -> bool:
     )
 
 
-_RULES = ("same noun", "hypernym", "sort of subject", "sort", "unknown sort")
+_RULES = ("same noun", "firm", "hypernym", "sort of subject", "sort", "unknown sort")
 
 
 def _describes(syntax: Syntax, description: Phrase[int], candidate: Phrase[int]) -> str | None:
@@ -177,6 +180,8 @@ def _describes(syntax: Syntax, description: Phrase[int], candidate: Phrase[int])
     modifiers = syntax.lower[description.first + 1 : description.head]
     if noun == syntax.lemmas[candidate.head]:
         return "same noun" if set(modifiers) <= set(syntax.lower[candidate.first : candidate.last]) else None
+    if noun in _FIRMS and syntax.lemmas[candidate.head] in _FIRMS:
+        return "firm"
     if candidate.kind == NAME:
         return _describes_name(syntax, description, candidate)
     alike = candidate.sort == description.sort and candidate.sort in _CONCRETE and not modifiers
@@ -185,7 +190,9 @@ def _describes(syntax: Syntax, description: Phrase[int], candidate: Phrase[int])
 
 def _describes_name(syntax: Syntax, description: Phrase[int], name: Phrase[int]) -> str | None:
     noun, sort = syntax.lemmas[description.head], SORTS[name.sort]
-    if description.sentence - name.sentence > 2 or name.appositive or name.conjunct:
+    if name.appositive or name.conjunct or (description.sentence - name.sentence > 2 and name.role != SUBJECT):
+        return None
+    if noun in _FIRMS and syntax.lower[syntax.heads[name.head]] == "in":
         return None
     if sort == "place" and name.first == name.last and wordnet.sorts(word := syntax.words[name.head]):
         return "hypernym" if noun in _SAID_OF[sort] and wordnet.steps_up(word, noun) is not None else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from coref import lexicon
+from coref import lexicon, wordnet
 from coref.lexicon import ANY, HUMAN, IT, PRONOUNS, THEY, Agreement, word_set
 from coref.syntax import SUBJECTS, Syntax
 
@@ -156,8 +156,12 @@ def _extent(syntax: Syntax, head: int, kind: int) -> tuple[int, int]:
             break
     if kind == NAME and syntax.labels[head] in _NAME_LABELS and not _coordinates_people(syntax, head):
         first = min(first, _entity(syntax, head)[0])
-    if kind == NAME and _after_description(syntax, start := name_start(syntax, first, head), head):
-        first = start
+    if kind == NAME:
+        start = name_start(syntax, first, head)
+        if _after_description(syntax, start, head) or (syntax.labels[head] == "PERSON" and start - first > 1):
+            first = start
+    if first < head - 2:
+        first = max((token + 1 for token in range(first, head) if syntax.words[token] in (":", ";")), default=first)
     while first < head and (
         syntax.paragraphs[first] != syntax.paragraphs[head] or not syntax.words[first][0].isalnum()
     ):
@@ -195,6 +199,8 @@ def _last_word(syntax: Syntax, head: int, kind: int) -> int:
     last = head
     if kind == NAME and syntax.continues_entity[head + 1] and not _coordinates_people(syntax, head):
         last = _entity(syntax, head)[1]
+        if syntax.labels[head] == "PERSON":
+            last = next((t - 1 for t in range(head + 1, last + 1) if syntax.lower[t] in ("a", "an", "(", ",")), last)
         while last > head and not syntax.words[last][0].isalnum():
             last -= 1
     while syntax.labels[head] != "PERSON" and last + 1 < len(syntax.words) and syntax.heads[last + 1] == head:
@@ -221,7 +227,9 @@ def _agreement(syntax: Syntax, head: int, first: int, kind: int) -> Agreement:
     if word == "one" and syntax.lower[first] == "no":
         return lexicon.noun_agreement("nobody", False)
     if kind == COMMON or word in _QUANTIFIERS:
-        return lexicon.noun_agreement(syntax.lemmas[head], tag == "NNS")
+        compound = f"{syntax.lower[head - 1]} {syntax.lemmas[head]}"
+        known = first < head and syntax.deps[head - 1] == "compound" and wordnet.sorts(compound)
+        return lexicon.noun_agreement(compound if known else syntax.lemmas[head], tag == "NNS")
     if syntax.labels[head] in ("DATE", "TIME"):
         return Agreement(0, IT, "time")
     singular = word in ("one", "each", "another")

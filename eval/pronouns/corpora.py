@@ -1,4 +1,4 @@
-"""Annotated texts, as raw text with offsets: CoNLL-U with `Entity=` (GUM, CorefUD), LitBank's CoNLL, and GAP."""
+"""Annotated texts, as raw text with offsets: CoNLL-U with `Entity=` (GUM, CorefUD), LitBank, GAP and Winogender."""
 
 from __future__ import annotations
 
@@ -13,14 +13,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from coref.errors import AnaphoraError
-from coref.lexicon import DEMONSTRATIVES, PRONOUNS
+from coref.lexicon import DEMONSTRATIVES, HE, PRONOUNS, SHE, THEY
 from coref.links import Mention
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _BRACKETS = re.compile(r"\((?P<opens>\w+)[^()]*(?P<shuts>\))?|(?P<closes>\w+)[^()|]*\)")
+_WORD = re.compile("[a-z]+", re.IGNORECASE)
+_WINOGENDER_CLASSES = {"male": HE, "female": SHE, "neutral": THEY}
 _NO_SPACE_BEFORE = re.compile(r"[.,;:!?)”’]+|['’](s|d|ll|re|ve|m)|n['’]t", re.IGNORECASE)
+
+
+def pronoun_at(text: str, start: int) -> str:
+    found = _WORD.match(text, start)
+    return found[0].lower() if found else ""
 
 
 class Gold(NamedTuple):
@@ -46,7 +53,8 @@ class Chains:
 
     @cached_property
     def pronouns(self) -> Mapping[int, Gold]:
-        return {gold.start: gold for gold in self.mentions if self.text[gold.start : gold.end].lower() in PRONOUNS}
+        words = ((gold, self.text[gold.start : gold.end].lower()) for gold in self.mentions)
+        return {gold.start: gold for gold, word in words if word in PRONOUNS}
 
     @cached_property
     def phrases(self) -> Mapping[str, list[Gold]]:
@@ -77,8 +85,14 @@ class Chains:
 
     def is_right(self, anaphor: int, phrase: Mention, strict: bool = False) -> bool:
         """Whether the phrase is a mention of the pronoun's entity or, unless `strict`, is headed inside one."""
+        if anaphor not in self.pronouns:
+            return False
         entity = self.pronouns[anaphor].entity
         return (phrase.start, phrase.end, entity) in self._spans or (not strict and self.entity(phrase) == entity)
+
+    def judges(self, start: int) -> bool:
+        """Whether the annotation can tell if a link from this pronoun is right."""
+        return self.exhaustive or start in self.pronouns
 
     def is_nominal(self, start: int) -> bool:
         """Whether the "it" at this offset stands for an earlier noun phrase, which "this" or "that" alone is not."""
@@ -103,11 +117,10 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class Snippet:
-    """A GAP example (Webster et al., 2018): one pronoun, and two names of which it stands for one or neither."""
+    """An example of GAP or Winogender: a pronoun at `offset`, and two names of which it stands for one or neither."""
 
     name: str
     text: str
-    pronoun: str
     offset: int
     names: tuple[Name, Name]
     genre: str = "gap"
@@ -115,6 +128,9 @@ class Snippet:
     @property
     def anaphors(self) -> list[int]:
         return [self.offset] if any(name.corefers for name in self.names) else []
+
+    def judges(self, start: int) -> bool:
+        return start in self.anaphors
 
     def named(self, phrase: Mention) -> list[Name]:
         """The names that hold the phrase's head or, failing that, end in its last word."""
@@ -205,13 +221,27 @@ def _conll(name: str, lines: Iterable[str]) -> Iterator[Chains]:
     yield draft.finish(exhaustive=False)
 
 
-def _gap(name: str, lines: Iterable[str]) -> Iterator[Snippet]:
+def _gap(row: Mapping[str, str]) -> Snippet:
+    a, b = (Name(row[x], int(row[f"{x}-offset"]), row[f"{x}-coref"].upper() == "TRUE") for x in "AB")
+    if pronoun_at(row["Text"], int(row["Pronoun-offset"])) not in PRONOUNS:
+        raise ValueError(f"{row['ID']} has no pronoun at its offset")
+    return Snippet(row["ID"], row["Text"], int(row["Pronoun-offset"]), (a, b))
+
+
+def _winogender(row: Mapping[str, str]) -> Snippet:
+    *people, answer, gender, _ = row["sentid"].split(".")
+    text, wanted = row["sentence"], _WINOGENDER_CLASSES[gender]
+    a, b = (Name(word, text.lower().index(word), place == int(answer)) for place, word in enumerate(people))
+    offsets = [word.start() for word in _WORD.finditer(text) if PRONOUNS.get(word[0].lower()) == wanted]
+    return Snippet(row["sentid"], text, offsets[0], (a, b), "winogender")
+
+
+def _table(name: str, lines: Iterable[str]) -> Iterator[Snippet]:
     for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
-        a, b = (Name(row[x], int(row[f"{x}-offset"]), row[f"{x}-coref"].upper() == "TRUE") for x in "AB")
-        yield Snippet(row["ID"], row["Text"], row["Pronoun"], int(row["Pronoun-offset"]), (a, b))
+        yield _winogender(row) if "sentid" in row else _gap(row)
 
 
-_READERS = {".conllu": _conllu, ".conll": _conll, ".tsv": _gap}
+_READERS = {".conllu": _conllu, ".conll": _conll, ".tsv": _table}
 
 
 def _suffix(path: Path) -> str:

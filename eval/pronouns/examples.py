@@ -53,7 +53,9 @@ def examples(parsed: Iterable[Parsed], tokenizer: Tokenizer) -> dict[str, np.nda
             arrays["credit"].append(credit[rows] & present[rows])
             arrays["via"].append(np.where(via[rows] < rows.start, -1, via[rows] - rows.start).astype(np.int16))
             arrays["weight"].append(weight[rows])
-            arrays["places"].append(contextual.places(discourse, view, pieces.offsets[1:-1]).astype(np.int16))
+            places = contextual.places(discourse, view, pieces.offsets[1:-1])
+            arrays["places"].append(1 + places.astype(np.int16))
+            arrays["read"].append(contextual.was_read(places))
             arrays["pieces"].append(np.array(pieces.ids, np.int32))
             arrays["sizes"].append(np.array([[rows.stop - rows.start, len(pieces.ids)]]))
     return {name: np.concatenate(parts) for name, parts in arrays.items()} | {"inputs": np.array(inputs)}
@@ -64,9 +66,8 @@ def _judge_chains(text: Chains, discourse: Discourse) -> tuple[np.ndarray, np.nd
     credit, weight = np.zeros_like(options(discourse)), np.zeros(len(discourse.pronouns), np.float32)
     for row, number in enumerate(discourse.pronouns):
         start = discourse.mention(number).start
-        if start in text.pronouns:
-            candidates = discourse.candidates[row].tolist()
-            credit[row, :-1] = [other >= 0 and text.is_right(start, mentions[other]) for other in candidates]
+        candidates = discourse.candidates[row].tolist()
+        credit[row, :-1] = [other >= 0 and text.is_right(start, mentions[other]) for other in candidates]
         if text.exhaustive:
             weight[row] = 1
         elif credit[row].any() and discourse.phrases[number].likely != IT:

@@ -2,14 +2,14 @@
 
 The examples have a row for each pronoun and a column for each of its options: `active` (the inputs that are on),
 `present`, `credit` (the option is right), `via` (the row of the pronoun whose chance of being right it inherits, or -1)
-and `places` (its word piece). `weight` is each row's in the loss. `sizes` cuts the rows and `pieces` into views.
+`places` (its word piece) and `read`. `weight` is each row's in the loss. `sizes` cuts the rows and `pieces` into views.
 `taught`, if it is there, holds a stronger model's probabilities.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,28 +23,40 @@ from eval.training.lora import adapt, save_adapter
 
 Batch = dict[str, torch.Tensor]
 LONGEST_CHAIN = 5
+PADDING, MASK = 1, 50264
+"""RoBERTa's word pieces."""
+READING = ("pronoun", "candidate", "match")
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    epochs: int = 8
+    epochs: int = 6
     views: int = 32
     """In a batch."""
-    rate: float = 3e-3
-    decay: float = 0.1
     hidden: int = 96
+    rate: float = 5e-3
+    reading_rate: float = 1e-4
+    """For the weights on the encoder's vectors, which at the full rate learn the texts by heart."""
+    adapter_rate: float = 3e-4
+    rank: int = 20
+    layers: int = 5
+    """How many of the encoder's are used. The `Encoder` stops before tinyroberta's last, which is spent on SQuAD."""
+    masking: float = 0.0
+    """The share of word pieces that are hidden."""
+    decay: float = 0.1
     dropout: float = 0.3
     input_dropout: float = 0.1
-    adapter_rate: float = 5e-4
-    rank: int = 20
-    match: int = 256
+    vector_dropout: float = 0.2
+    blind: float = 0.0
+    """The share of pronouns that are shown no features, so that the encoder learns the easy cases too."""
     teaching: float = 0.5
     """The weight of a teacher's probabilities in the loss."""
     seed: int = 0
 
 
 LEARNED = Recipe()
-CONTEXTUAL = Recipe(epochs=6, views=16, rate=1e-3, hidden=128)
+CONTEXTUAL = Recipe(epochs=5, hidden=128, rate=3e-3, blind=0.3)
+TEACHER = replace(CONTEXTUAL, epochs=4, layers=20, adapter_rate=3e-4, blind=0.5)
 
 
 class Examples:
@@ -64,48 +76,58 @@ class Examples:
         view, first = torch.tensor(
             np.stack([np.arange(len(rows)), rows.cumsum() - rows]).repeat(rows, 1), device=self.device
         )
-        pieces = nn.utils.rnn.pad_sequence([self.pieces[view] for view in views], batch_first=True, padding_value=1)
+        pieces = nn.utils.rnn.pad_sequence(
+            [self.pieces[view] for view in views], batch_first=True, padding_value=PADDING
+        )
         via = torch.where(batch["via"] < 0, -1, batch["via"] + first[:, None])
         return batch | {"via": via, "pieces": pieces, "places": batch["places"] + view[:, None] * pieces.shape[1]}
 
 
 class Model(nn.Module):
-    def __init__(self, inputs: int, recipe: Recipe, encoder: nn.Module | None) -> None:
+    def __init__(self, examples: Examples, recipe: Recipe, encoder: nn.Module | None) -> None:
         super().__init__()
         self.recipe, self.encoder, hidden = recipe, encoder, recipe.hidden
-        shapes = {"inputs": (inputs, hidden), "hidden": (hidden, hidden), "bias": (hidden,)}
-        shapes |= {"output": (hidden,), "shortcut": (hidden,)}
-        if encoder:
-            projection = (encoder.config.hidden_size, hidden + recipe.match)
-            shapes |= {"pronoun": projection, "candidate": projection, "match": (recipe.match, hidden)}
+        shapes = {"inputs": (examples.inputs, hidden), "hidden": (hidden, hidden)}
+        shapes |= dict.fromkeys(("bias", "output", "shortcut"), (hidden,))
         self.weights = nn.ParameterDict({name: torch.randn(shape) / shape[0] ** 0.5 for name, shape in shapes.items()})
+        if encoder:
+            sample = examples.batch(torch.randperm(len(examples))[:128].tolist())
+            with torch.no_grad():
+                vectors = self._vectors(sample)[sample["read"]]
+            self.weights.update({name: torch.zeros(vectors.shape[1], hidden) for name in READING})
+            self.weights.update({"centre": vectors.mean(0), "scale": 1 / vectors.std(0)})
 
     def forward(self, batch: Batch) -> torch.Tensor:
         """The probability of each option."""
-        present, recipe = batch["present"], self.recipe
-        active = batch["active"][present].long()
-        on = functional.dropout(torch.ones(active.shape, device=active.device), recipe.input_dropout, self.training)
-        inputs = on.new_zeros(len(active), len(self.weights["inputs"])).scatter_(1, active, on)
-        context = self._read(batch) if self.encoder else 0
-        scores = network.score(
-            self.weights, inputs, context, lambda x: functional.dropout(x, recipe.dropout, self.training)
-        )
-        return scores.new_full(present.shape, -1e4).masked_scatter(present, scores).softmax(1)
+        active, recipe = batch["active"].long(), self.recipe
+        on = self._drop(torch.ones_like(active, dtype=torch.float32), recipe.input_dropout)
+        context = 0
+        if self.encoder:
+            centre = self.weights["centre"]
+            vectors = centre + self._drop(self._vectors(batch) - centre, recipe.vector_dropout)
+            context = network.read_vectors(self.weights, vectors, batch["read"])
+            on = on * (torch.rand_like(on[:, :1, :1]) >= recipe.blind * self.training)
+        inputs = on.new_zeros(*active.shape[:2], len(self.weights["inputs"])).scatter_(2, active, on)
+        scores = network.score(self.weights, inputs, context, lambda x: self._drop(x, recipe.dropout))
+        return scores.masked_fill(~batch["present"], -1e4).softmax(1)
 
-    def _read(self, batch: Batch) -> torch.Tensor:
-        pieces, places, present = batch["pieces"], batch["places"], batch["present"]
+    def _drop(self, x: torch.Tensor, share: float) -> torch.Tensor:
+        return functional.dropout(x, share, self.training)
+
+    def _vectors(self, batch: Batch) -> torch.Tensor:
+        pieces = batch["pieces"]
+        hidden = torch.rand(pieces.shape, device=pieces.device) < self.recipe.masking * self.training
         with torch.autocast(pieces.device.type, torch.bfloat16, enabled=pieces.is_cuda):
-            vectors = self.encoder(pieces, attention_mask=pieces != 1).last_hidden_state.float()
-        # Place 0 stands for a word outside the view.
-        vectors = functional.pad(functional.dropout(vectors[:, 1:], 0.1, self.training), (0, 0, 1, 0)).flatten(0, 1)
-        return network.read_vectors(self.weights, vectors, places[:, -1:].expand_as(places)[present], places[present])
+            states = self.encoder(pieces.masked_fill(hidden, MASK), attention_mask=pieces != PADDING).last_hidden_state
+        return functional.embedding(batch["places"], states.float().flatten(0, 1))
 
 
 def chance_of_right(chances: torch.Tensor, batch: Batch) -> torch.Tensor:
     """For each pronoun, summed over its options and the chains of pronouns behind them."""
     right = direct = (chances * batch["credit"]).sum(1)
+    onward, rows = chances * (batch["via"] >= 0), batch["via"].clamp(0).flatten()
     for _ in range(LONGEST_CHAIN):
-        right = direct + (chances * right[batch["via"]] * (batch["via"] >= 0)).sum(1)
+        right = direct + (onward * right.gather(0, rows).view_as(onward)).sum(1)
     return right
 
 
@@ -117,11 +139,15 @@ def fit(arrays: Mapping[str, np.ndarray], recipe: Recipe, checkpoint: Path | Non
     if checkpoint:
         from transformers import AutoModel
 
-        encoder = AutoModel.from_pretrained(checkpoint, add_pooling_layer=False, dtype=torch.float32)
+        encoder = AutoModel.from_pretrained(checkpoint, add_pooling_layer=False, dtype=torch.float32).to(device)
+        del encoder.encoder.layer[recipe.layers :]
         groups.append({"params": adapt(encoder, recipe.rank), "lr": recipe.adapter_rate, "weight_decay": 0.01})
-    model = Model(examples.inputs, recipe, encoder).to(device).train()
-    groups.append({"params": list(model.weights.values()), "lr": recipe.rate, "weight_decay": recipe.decay})
-    optimiser = torch.optim.AdamW(groups)
+    model = Model(examples, recipe, encoder).to(device).train()
+    for name, weight in model.weights.items():
+        if weight.requires_grad_(name not in ("centre", "scale")).requires_grad:
+            rate = recipe.reading_rate if name in READING else recipe.rate
+            groups.append({"params": [weight], "lr": rate, "weight_decay": recipe.decay})
+    optimiser = torch.optim.AdamW(groups, fused=True)
     batches = [
         views.tolist() for _ in range(recipe.epochs) for views in torch.randperm(len(examples)).split(recipe.views)
     ]
@@ -156,3 +182,10 @@ def save(model: Model, folder: Path, name: str) -> None:
     )
     if model.encoder:
         save_adapter(model.encoder, folder / f"{name}-adapter.safetensors")
+
+
+def fit_both(arrays: Mapping[str, np.ndarray], teacher: Path, checkpoint: Path, folder: Path) -> None:
+    """Both trained resolvers. A far larger encoder goes first, and teaches them the pronouns that nobody annotated."""
+    taught = {**arrays, "taught": predict(fit(arrays, TEACHER, teacher), arrays)}
+    save(fit(taught, CONTEXTUAL, checkpoint), folder, "contextual")
+    save(fit(taught, LEARNED), folder, "learned")
