@@ -100,34 +100,41 @@ def _fit_rankers(examples: Iterable[Example]) -> dict[str, tuple[Scorer, Scorer]
     for question, analyst, candidates in examples:
         found = [candidate.sentence for candidate in candidates]
         right = [question.is_answered_by(one.passage.origin.id, one.phrase.text) for one in found]
+        # The best sentence of the right document may answer through a pronoun, without holding the answer itself.
+        best = next((one for one in found if question.is_supported_by(one.passage.origin.id)), None)
+        answering = list(dict.fromkeys([*compress(found, right), best]))[:3] if best else []
         for features in FEATURE_SETS:
             alone = analyst.analyse(found, Settings.of("paper", strategy="baseline", features=features))
             sentences[features].append(Choice(columns(list(map(paper.describe, candidates, alone))), right))
-            answering = list(compress(found, right))[:2] if analyst.question.kind == "factoid" else []
             for analysis in analyst.analyse(answering, Settings.of("paper", features=features)):
                 exact = [question.is_right(analysis.found(one.start, one.end).text) for one in analysis.fillers]
-                if any(exact):
+                if any(exact) and analyst.question.kind == "factoid":
                     phrases[features].append(Choice(analysis.filler_features, exact))
     if (usable := min(len(phrases[features]) for features in FEATURE_SETS)) < FEWEST:
         raise AnaphoraError(
             f"An answer was found in only {usable} retrieved sentences. Fitting needs {FEWEST} or more."
         )
     return {
-        features: (_fit(phrases[features], 8, 3e-3), _fit(sentences[features], 0, 1e-3, abstains=True))
-        for features in FEATURE_SETS
+        features: (_fit(phrases[features], 8, 3e-3), _fit(sentences[features], 0, 3e-2)) for features in FEATURE_SETS
     }
 
 
 def _fit_confidences(examples: Iterable[Example], rankers: Mapping[str, tuple[Scorer, Scorer]]) -> dict[str, Scorer]:
-    """A logistic regression on whether the first answer is right. Each question is also asked without its document."""
+    """A logistic regression on whether the first answer is right.
+
+    Each question is also asked without its document, and as if of a tiny collection with and without it, where being
+    the best sentence says little.
+    """
     choices: dict[str, list[Choice]] = defaultdict(list)
     for question, analyst, candidates in examples:
-        unrelated = [one for one in candidates if not question.is_supported_by(one.sentence.passage.origin.id)]
+        related = [one for one in candidates if question.is_supported_by(one.sentence.passage.origin.id)]
+        unrelated = [one for one in candidates if one not in related]
         for features, (binding, sentence) in rankers.items():
             settings = Settings.of("paper", features=features)
-            for offered, weight in ((candidates, 1.0), (unrelated, 0.5)):
+            for offered, weight in ((candidates, 1.0), (unrelated, 0.5), (related, 0.5), (unrelated[-2:], 0.5)):
                 analyses = analyst.analyse([candidate.sentence for candidate in offered], settings)
-                for places, described in paper.propose(paper.rank(offered, analyses, sentence), binding)[:1]:
+                offers = paper.offer(paper.rank(offered, analyses, sentence), binding)
+                for places, described in paper.propose(offers)[:1]:
                     text = places[0].text
                     right = question.f1(text) >= 0.5 or (analyst.question.kind != "factoid" and question.is_in(text))
                     choices[features].append(Choice(columns([described]), [right], weight))

@@ -42,7 +42,7 @@ class Analysis:
 
     @cached_property
     def enriched(self) -> Enriched:
-        return self._strategy.enrich(self.window, self._matcher.lexicon.relations)
+        return self._strategy.enrich(self.window, self._matcher.needs)
 
     @cached_property
     def match(self) -> Match:

@@ -19,6 +19,7 @@ from qa.answering.results import Answer
 from qa.answering.retrieve import Candidate
 from qa.answering.scorer import WEIGHTS, Scorer, columns, log_softmax, read_scorer
 from qa.answering.settings import Settings
+from qa.semantics.matching import CONFLICTS
 from qa.semantics.phrases import Filler
 
 CANDIDATES = 20
@@ -73,6 +74,7 @@ def answer_by_match(
     if not proposals:
         return ranking, []
     odds = weights.confidence(columns([proposal.features for proposal in proposals]))
+    odds += [CONTRADICTED * any(one.features[name] for name in CONFLICTS) for one in proposals]
     confidences = np.minimum.accumulate(1 / (1 + np.exp(-odds))).tolist()
     return ranking, [make_answer(one.places, sure) for one, sure in zip(proposals, confidences, strict=True)]
 
@@ -103,9 +105,7 @@ def rank(candidates: Sequence[Candidate], analyses: Sequence[Analysis], sentence
         return []
     scores = sentence(columns(list(map(describe, candidates, analyses))))
     scores += [CONTRADICTED * bool(analysis.match.conflict) for analysis in analyses]
-    # A score of 0 stands for "none of these", so the only sentence of a collection is not sure to answer.
-    shares = log_softmax(np.append(scores, 0))[:-1].tolist()
-    return sorted(map(Matched, candidates, analyses, shares), key=lambda one: -one.score)
+    return sorted(map(Matched, candidates, analyses, log_softmax(scores).tolist()), key=lambda one: -one.score)
 
 
 def bindings(analysis: Analysis, binding: Scorer) -> list[tuple[Found, float]]:

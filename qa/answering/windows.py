@@ -30,7 +30,7 @@ CHAIN = 4
 """How many sentences a chain of pronouns can add to a window."""
 FARTHEST = 200
 """How many sentences back a ready-made link is followed."""
-ATTRIBUTES = ["LEMMA", "TAG", "POS", "MORPH", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
+ATTRIBUTES: list[int | str] = ["LEMMA", "TAG", "POS", "MORPH", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
 
 
 class Window(Discourse):
@@ -126,7 +126,7 @@ def _join(docs: Sequence[Doc]) -> Doc:
     words = [token.text for doc in docs for token in doc]
     spaces = [bool(token.whitespace_) or token.i == len(doc) - 1 for doc in docs for token in doc]
     joined = Doc(docs[0].vocab, words, [*spaces[:-1], False])
-    return joined.from_array(ATTRIBUTES, np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs]))
+    return joined.from_array(ATTRIBUTES, np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs]))  # type: ignore[arg-type]
 
 
 @cache

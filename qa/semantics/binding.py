@@ -53,6 +53,8 @@ class Binder:
             "focus_matched": float(self.focus is not None),
             "main_matched": float(self.main is not None),
         }
+        own = (variable for variable in reversed(match.predications) if variable >= target.start)
+        self.anaphors = {match.quotient.name(variable): variable for variable in own}
         self._places: dict[int, dict[str, float]] = {}
 
     def describe(self, filler: Filler) -> dict[str, float]:
@@ -71,15 +73,15 @@ class Binder:
             "fills": match.fills(variable),
             "focus_fills": match.fills(self.focus) if self.focus is not None and modifies else 0.0,
             "modifies_focus": float(modifies),
-            "equals_focus": float(steps.get(self.focus) == 0),
+            "equals_focus": float(self.focus is not None and steps.get(self.focus) == 0),
             "is_focus": float(variable == self.focus),
             "kind_of_focus": self._is_kind_of_focus(variable),
             "is_echo": float(variable in match.echoes),
             "equals_echo": float(0 in steps.values()),
             "graph_nearness": sum(share / (1 + steps[anchor]) for anchor, share in self.anchors if anchor in steps),
             "nearest": 1 / max(min(steps.values(), default=UNREACHED), 1),
-            "main_nearness": 1 / max(steps.get(self.main, UNREACHED), 1),
-            "outside": float(variable < self.target.start),
+            "main_nearness": 0.0 if self.main is None else 1 / max(steps.get(self.main, UNREACHED), 1),
+            "outside": float(variable < self.target.start and name not in self.anaphors),
             "conjunct": float("and" in governed),
             **{f"role_{group}": float(not roles.isdisjoint(governed)) for group, roles in ROLE_GROUPS.items()},
         }
@@ -97,7 +99,10 @@ class Binder:
         start, end, variable, form, entity = filler
         words = [match.predications[number] for number in range(start, end) if number in match.predications]
         echoes = len(match.echoes.intersection(range(start, end)))
-        gaps = [(max(start - anchor, anchor - end + 1), share) for anchor, share in self.anchors]
+        # An antecedent stands where its anaphor does.
+        anaphor = self.anaphors.get(match.quotient.name(variable)) if start < self.target.start else None
+        left, right = (start, end) if anaphor is None else (anaphor, anaphor + 1)
+        gaps = [(max(left - anchor, anchor - right + 1), share) for anchor, share in self.anchors]
         entity = entity if "sorts" in match.matcher.enabled else ""
         following = doc[end] if end < len(doc) else None
         return {
@@ -106,8 +111,8 @@ class Binder:
             "all_echo": float(echoes == len(words)),
             "holds_focus": float(self.focus is not None and start <= self.focus < end),
             "text_nearness": sum(share / (1 + gap) ** 0.5 for gap, share in gaps if gap > 0),
-            "after_anchor": sum(share for anchor, share in self.anchors if 0 < start - anchor <= 3),
-            "before_anchor": sum(share for anchor, share in self.anchors if 0 <= anchor - end < 3),
+            "after_anchor": sum(share for anchor, share in self.anchors if 0 < left - anchor <= 3),
+            "before_anchor": sum(share for anchor, share in self.anchors if 0 <= anchor - right < 3),
             "single": float(end - start == 1),
             "length": (end - start) ** 0.5,
             "too_long": float(doc[end - 1].idx + len(doc[end - 1]) - doc[start].idx > MAX_BYTES),

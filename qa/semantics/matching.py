@@ -11,7 +11,7 @@ from networkx import DiGraph
 from coref.errors import choose
 from qa.semantics import sorts
 from qa.semantics.equalities import CORE_ROLES, Arc, Quotient
-from qa.semantics.graphs import EQUALS, predications
+from qa.semantics.graphs import EQUALS, Predication, predications
 from qa.semantics.lexicon import FEATURE_SETS, STRENGTHS, Lexicon, Relation
 from qa.semantics.questions import Question
 
@@ -48,15 +48,20 @@ class Matcher:
         }
         self.shares = {variable: value / sum(rarity.values()) for variable, value in rarity.items()}
         self.edges = [edge for edge in question.graph.edges(data="role") if edge[0] in rarity and edge[1] in rarity]
-        self.open_arcs = [
-            (variable, arc)
-            for variable in (rarity if question.open is not None else ())
-            for arc in self.quotient.arcs(variable, question.open)
-        ]
+        arcs = {} if question.open is None else {v: self.quotient.arcs(v, question.open) for v in rarity}
+        self.open_arcs = [(variable, arc) for variable in arcs for arc in arcs[variable]]
 
     def fit(self, entity: str, noun: str) -> float:
         """How well a phrase with this entity type and head noun is of the sort that the question expects."""
         return sorts.fit(self.sort, entity, noun)
+
+    def needs(self, word: Predication) -> list[int]:
+        """What a predication could supply from another sentence. One that has the main predicate answers for itself."""
+        found = self.lexicon.relations(word).items()
+        central = (self.question.main, self.question.focus)
+        return [
+            asked for asked, relation in found if STRENGTHS[relation] >= STRENGTHS["synonym"] and asked not in central
+        ]
 
     def match(self, graph: DiGraph, title: Collection[str] = ()) -> Match:
         """`title` has the terms of the title and heading that the sentence stands under."""
@@ -107,6 +112,8 @@ class Match:
         gaps = {asked: share for asked, share in missing.items() if question.content[asked].stem not in self.title}
         roles, connections = self._structure()
         fresh = [v for v, word in self.predications.items() if word.pos == "n" and v not in self.echoes]
+        # An antecedent is no answer for being of the right sort, unless its anaphor is in the right place.
+        own = [v for v in fresh if self.graph.nodes[v]["weight"] == 1 or self.fills(v)]
         return {
             "predicates": matched["same"],
             "morphology": matched["morphology"],
@@ -120,7 +127,7 @@ class Match:
             "connections": connections,
             "main_predicate": self.strength(question.main),
             "focus": self.strength(question.focus),
-            "sort": max(map(self.fit, fresh), default=0),
+            "sort": max(map(self.fit, own), default=0) if self.matcher.sort != sorts.ANY else sorts.UNKNOWN_FIT,
             "open_role": max((self.fit(v) * filled for v in fresh if (filled := self.fills(v))), default=0),
             **{name: float(name == self.conflict) for name in CONFLICTS},
         }

@@ -32,7 +32,7 @@ def fillers(sentence: Span) -> list[Filler]:
     """Each stretch once, under the first form that gives it. None is a bare pronoun."""
     doc = sentence.doc
     found: dict[tuple[int, int], Filler] = {}
-    entities = sentence.ents
+    entities = list(sentence.ents)
     for start, end, form in (*_entities(entities), *_quoted(sentence), *_phrases(sentence)):
         while start < end and (doc[start].is_punct or doc[start].is_space or doc[start].lower_ in ("the", "a", "an")):
             start += 1

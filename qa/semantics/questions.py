@@ -98,8 +98,9 @@ def _subordinates(wh: Token) -> bool:
 def _request(doc: Doc) -> Token | None:
     """The verb of an imperative such as "Name the longest river"."""
     first = next((token for token in doc if token.lower_ != "please" and not token.is_punct), None)
-    is_request = first is not None and first.lower_ in REQUESTS
-    return first if is_request and (first.pos_ == "VERB" or _next_word(first) in ("the", "a", "an", "me")) else None
+    if first is None or first.lower_ not in REQUESTS:
+        return None
+    return first if first.pos_ == "VERB" or _next_word(first) in ("the", "a", "an", "me") else None
 
 
 def _kind(doc: Doc, wh: Token | None, request: Token | None) -> Kind:

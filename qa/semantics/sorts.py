@@ -5,6 +5,7 @@ from __future__ import annotations
 from coref import wordnet
 
 ANY = "any"
+UNKNOWN_FIT = 0.5
 
 ENTITIES: dict[str, dict[str, float]] = {
     "person": {"PERSON": 1.0, "ORG": 0.6, "NORP": 0.3, "GPE": 0.3, "NAME": 0.6},
@@ -50,7 +51,7 @@ def sort_of_noun(noun: str) -> str:
 def fit(sort: str, entity: str, noun: str) -> float:
     """From 0 to 1, how well a phrase with this entity type and head noun fits a sort. Everything half fits `any`."""
     if sort == ANY:
-        return 0.5
+        return UNKNOWN_FIT
     if entity:
         return ENTITIES[sort].get(entity, 0.0)
     return 0.4 if sort not in NUMERIC and sort in wordnet.sorts(noun)[:2] else 0.0

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from coref.links import Link, Mention
 from coref.rewrite import rewrite
@@ -18,14 +17,14 @@ if TYPE_CHECKING:
     from qa.semantics.discourse import Discourse
 
 Needs = Callable[[Predication], Collection[int]]
-"""Which of the question's variables a predication would match."""
+"""Which of the question's variables a predication could supply."""
 
-POWER = 1
-SIB = 1
 REACH = 4
 """How many roles away from an antecedent `selective` looks."""
 DECAY = 0.8
 """What each of those steps leaves of a predication's weight."""
+DOUBT = 0.25
+"""The power of a link's confidence that weighs what it brings. That the question needs it speaks for the link."""
 CERTAIN = 0.999
 """The weight of a merged predication is below 1, which is how it is told from the sentence's own."""
 
@@ -44,7 +43,7 @@ def baseline(discourse: Discourse, needs: Needs) -> Enriched:
 
 def antecedent(discourse: Discourse, needs: Needs) -> Enriched:
     """The text of each antecedent takes its anaphor's place, and so its whole noun phrase joins the graph."""
-    links = discourse.links_in(discourse.target)
+    links = _pronouns(discourse, discourse.target)
     merged = [variable for link in links for variable in _phrase(discourse, link)]
     return Enriched(_merge(discourse, links, dict.fromkeys(merged, CERTAIN)), rewrite(discourse.target, links), links)
 
@@ -66,10 +65,10 @@ def partial_rmrs(discourse: Discourse, needs: Needs) -> Enriched:
 
 def full_rmrs(discourse: Discourse, needs: Needs) -> Enriched:
     """Each antecedent's whole sentence, and the one before it if a link joins the two."""
-    links = discourse.links_in(discourse.target)
+    links = _pronouns(discourse, discourse.target)
     merged = {sentence.start: sentence for sentence in (_source(discourse, link) for link in links)}
     for sentence in list(merged.values()):
-        for link in discourse.links_in(sentence) if sentence != discourse.target else []:
+        for link in _pronouns(discourse, sentence) if sentence != discourse.target else []:
             if (source := _source(discourse, link)).end == sentence.start:
                 merged[source.start] = source
                 links.append(link)
@@ -83,55 +82,50 @@ def selective(discourse: Discourse, needs: Needs) -> Enriched:
     """The antecedent's phrase, and whatever else is said of it that the question needs and the sentence lacks."""
     own = discourse.links_in(discourse.target)
     have = {asked for word in predications(discourse.graph(discourse.target)).values() for asked in needs(word)}
-    used = dict.fromkeys(own)
+    links: dict[Link, None] = {}
     weights: dict[int, float] = {}
     needed: set[int] = set()
-    for link in own:
-        for mention, path in _coreferents(discourse, link):
-            trust = min(prod(step.confidence for step in path) ** POWER, CERTAIN)
-            phrase = discourse.variables(mention.start, mention.end)
-            routes = [route for route in _routes(discourse, mention) if not have.issuperset(needs(route.word))]
-            if routes or mention == path[-1].antecedent:
-                used |= dict.fromkeys(path)
-                needed |= {route.variables[-1] for route in routes if route.variables[-1] not in phrase}
-                reached = [(v, trust * DECAY**steps) for route in routes for steps, v in enumerate(route.variables)]
-                for variable, weight in (*reached, *((variable, trust) for variable in phrase)):
-                    weights[variable] = max(weights.get(variable, 0), weight)
+    for first in own:
+        confidence = 1.0
+        for link in _chain(discourse, first):
+            links[link] = None
+            confidence *= link.confidence
+            graph = discourse.graph(_source(discourse, link))
+            wanted = [variable for variable, word in predications(graph).items() if not have.issuperset(needs(word))]
+            steps = _steps(graph, discourse.heads(_antecedent(link)), wanted) | dict.fromkeys(
+                _phrase(discourse, link), 0
+            )
+            needed |= steps.keys() & wanted
+            for variable, count in steps.items():
+                weights[variable] = max(weights.get(variable, 0), min(confidence**DOUBT, CERTAIN) * DECAY**count)
     text = rewrite(discourse.target, own)
-    words = " ".join(dict.fromkeys(discourse.doc[variable].text for variable in sorted(needed)))
-    return Enriched(_merge(discourse, list(used), weights), f"{text} ({words})" if words else text, list(used))
+    words = " ".join(word for word in dict.fromkeys(discourse.doc[v].text for v in sorted(needed)) if word not in text)
+    return Enriched(_merge(discourse, list(links), weights), f"{text} ({words})" if words else text, list(links))
 
 
-def _coreferents(discourse: Discourse, link: Link) -> Iterator[tuple[Mention, list[Link]]]:
-    """The earlier mentions of what an anaphor refers to, each with the links that lead to it."""
-    path = [link]
-    while path[-1] not in path[:-1]:
-        mention = _antecedent(path[-1])
-        yield mention, path
-        for other in discourse.links if SIB else []:
-            if (
-                _antecedent(other).head == mention.head
-                and other.anaphor.end <= discourse.target.start_char
-                and other not in path
-            ):
-                yield other.anaphor, [*path, other]
-        path = [*path, next((other for other in discourse.links if other.anaphor.head == mention.head), link)]
+def _chain(discourse: Discourse, first: Link) -> list[Link]:
+    """A link, and those that go on from its antecedent: "It" to "the company" to "Acme"."""
+    onward = {link.anaphor.head: link for link in discourse.links}
+    chain = [first]
+    while (link := onward.get(_antecedent(chain[-1]).head)) and link not in chain:
+        chain.append(link)
+    return chain
 
 
-class Route(NamedTuple):
-    variables: list[int]
-    word: Predication
-    """That of the last."""
+def _steps(graph: DiGraph, heads: Sequence[int], wanted: Sequence[int]) -> dict[int, int]:
+    """How far from the heads each variable is that lies on the way to a wanted one. An equality is no step."""
+    from networkx import multi_source_dijkstra
+
+    if not wanted or not (sources := set(filter(graph.has_node, heads))):
+        return {}
+    undirected = graph.to_undirected(as_view=True)
+    steps, paths = multi_source_dijkstra(undirected, sources, cutoff=REACH, weight=lambda _, __, e: e["role"] != EQUALS)
+    return {between: steps[between] for variable in wanted for between in paths.get(variable, ())}
 
 
-def _routes(discourse: Discourse, mention: Mention) -> Iterator[Route]:
-    """The shortest way from a mention to each predication within reach."""
-    from networkx import single_source_shortest_path
-
-    graph = discourse.graph(discourse.sentence_of(discourse.variable_at(mention.head)))
-    for head in filter(graph.has_node, discourse.heads(mention)):
-        for last, variables in single_source_shortest_path(graph.to_undirected(as_view=True), head, REACH).items():
-            yield Route(variables, graph.nodes[last]["predication"])
+def _pronouns(discourse: Discourse, sentence: Span) -> list[Link]:
+    """The paper's strategies follow no names or descriptions."""
+    return [link for link in discourse.links_in(sentence) if link.kind == "pronoun"]
 
 
 def _antecedent(link: Link) -> Mention:
@@ -149,7 +143,7 @@ def _phrase(discourse: Discourse, link: Link) -> range:
 
 def _annotated(discourse: Discourse, select: Callable[[int], Iterable[int]]) -> Enriched:
     """Merge what `select` takes for each antecedent's head, and write it as the paper does: "They (countries)"."""
-    links, target = discourse.links_in(discourse.target), discourse.target
+    links, target = _pronouns(discourse, discourse.target), discourse.target
     merged: list[int] = []
     text = target.text
     for link in reversed(links):
