@@ -20,6 +20,6 @@ def examples(data: DataArgument, out: Path) -> None:
     write_examples(data, out)
 
 
-def fusion(data: DataArgument, preset: str = "default") -> None:
-    """Fit a neural preset's fusion and confidence. Example: qa train fusion DATA --preset thorough"""
-    fit_fusion(list(record(training_questions(data, "fusion"), preset)), preset, WEIGHTS)
+def fusion(data: DataArgument) -> None:
+    """Fit the fusion and the confidence. Example: qa train fusion DATA"""
+    fit_fusion(list(record(training_questions(data, "fusion"))), WEIGHTS)

@@ -7,7 +7,6 @@ import json
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +53,7 @@ def ranking_example(asked: Asked, retrieval: Retrieval) -> Example:
     if not any(_holds_answer(question, candidate.sentence) for candidate in candidates):
         candidates += [one for one in retrieval.candidates if _holds_answer(question, one.sentence)][:1]
     texts = {candidate.sentence: candidate.sentence.prose.text for candidate in candidates}
-    if chosen := [one.sentence for one in worth_enriching(candidates, replace(Effort(""), enriched=2))]:
+    if chosen := [one.sentence for one in worth_enriching(candidates, Effort(enriched=2))]:
         analyses = Analyst(asked.snapshot, question.text, retrieval.idf).analyse(chosen, Settings())
         texts |= {sentence: analysis.enriched.text for sentence, analysis in zip(chosen, analyses, strict=True)}
 

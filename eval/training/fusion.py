@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from eval.benchmarks.hiding import Hiding
 from eval.training.scorers import Choice, fit, save
 from eval.training.sets import Asked
-from qa.answering.effort import EFFORTS
+from qa.answering.effort import Effort
 from qa.answering.fusion import Proposal, describe_sentence, fuse
 from qa.answering.neural import NeuralAnswerer
 from qa.answering.retrieve import find_sentences
@@ -43,16 +42,16 @@ def fit_retrieval(questions: Iterable[Asked], folder: Path) -> None:
     save(fit(choices, list(choices[0].columns), units=8, decay=2e-3), folder / "retrieval.json")
 
 
-def record(questions: Iterable[Asked], preset: str) -> Iterator[Record]:
+def record(questions: Iterable[Asked]) -> Iterator[Record]:
     """Each question with every round read, and those from nq again with their documents hidden."""
-    effort = replace(EFFORTS[preset], sure=2)
+    effort = Effort(sure=2)
     for name, question, whole in questions:
         hidden = [(Hiding(whole, question), HIDDEN_WEIGHT)] if name == "nq" else []
         for snapshot, weight in [(whole, 1.0), *hidden]:
             work = Work(snapshot, question.text, None)
             if not work.retrieval.candidates:
                 continue
-            answerer = NeuralAnswerer(work, Settings.of(preset), effort)
+            answerer = NeuralAnswerer(work, Settings(), effort)
             answerer.rank(work.retrieval.candidates)
             rounds = [
                 [(one.features, question.is_right(one.sightings[0].found.text)) for one in proposals]
@@ -63,22 +62,21 @@ def record(questions: Iterable[Asked], preset: str) -> Iterator[Record]:
             yield Record(rounds, (described, question.is_in(best.candidate.sentence.prose.text)), weight)
 
 
-def fit_fusion(records: Sequence[Record], preset: str, folder: Path) -> None:
-    """Write the preset's scorers. They are read back from the package, so `folder` is its `weights`."""
+def fit_fusion(records: Sequence[Record], folder: Path) -> None:
+    """Write the scorers. They are read back from the package, so `folder` is its `weights`."""
     states = [(rows, one.weight / len(one.rounds)) for one in records for rows in one.rounds if rows]
     choices = [_choice(rows, weight) for rows, weight in states]
     features = [name for name in choices[0].columns if name != "share"]
-    save(fit(choices, features, units=6, decay=8e-3), folder / f"{preset}-fusion.json")
+    save(fit(choices, features, units=6, decay=8e-3), folder / "answer-fusion.json")
     load_scorer.cache_clear()
     firsts = []
     for rows, weight in states:
-        first = fuse([Proposal([], {**row, "right": right}) for row, right in rows], preset)[0].features
+        first = fuse([Proposal([], {**row, "right": right}) for row, right in rows])[0].features
         firsts.append(_choice([(first, bool(first["right"]))], weight))
-    save(fit(firsts, [*features, "share"], units=0, decay=8e-3, abstains=True), folder / f"{preset}-confidence.json")
-    if preset == "default":
-        sentences = [_choice([one.sentence], one.weight) for one in records]
-        scorer = fit(sentences, list(sentences[0].columns), units=0, decay=8e-3, abstains=True)
-        save(scorer, folder / "sentence-confidence.json")
+    save(fit(firsts, [*features, "share"], units=0, decay=8e-3, abstains=True), folder / "answer-confidence.json")
+    sentences = [_choice([one.sentence], one.weight) for one in records]
+    scorer = fit(sentences, list(sentences[0].columns), units=0, decay=8e-3, abstains=True)
+    save(scorer, folder / "sentence-confidence.json")
     load_scorer.cache_clear()
 
 

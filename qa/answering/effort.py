@@ -9,8 +9,6 @@ from qa.neural.models import LARGE_READER, RANKER, SMALL_READER, Model
 
 @dataclass(frozen=True, slots=True)
 class Effort:
-    weights: str
-    """What the names of its fitted scorers start with."""
     ranker: Model | None = RANKER
     reader: Model = SMALL_READER
     ranked: int = 12
@@ -28,6 +26,6 @@ class Effort:
 
 
 EFFORTS = {
-    "default": Effort("default"),
-    "thorough": Effort("thorough", reader=LARGE_READER, ranked=24, coverage=0.995, enriched=3, rounds=(4, 2), sure=0.7),
+    "default": Effort(),
+    "thorough": Effort(reader=LARGE_READER, ranked=24, coverage=0.995, enriched=3, rounds=(4, 2), sure=0.7),
 }

@@ -41,7 +41,10 @@ MATCHED = (
 )
 CONTRADICTED = -6.0
 """What is added to the log odds of an answer whose sentence denies, or turns round, what was asked."""
+REPEATED = -3.0
+"""Likewise for one that the question itself holds. Both are too rare in the train sets to be fitted."""
 
+_CHOICE = re.compile(r"\b(or|between|vs|versus)\b", re.IGNORECASE)
 _DATE = re.compile(r"\b[12]\d{3}|centur|\b(BC|AD|Jan|Feb|Mar|Apr|May|June|July|Aug|Sep|Oct|Nov|Dec)")
 _NUMBER = re.compile(r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|half|hundred)|teen|ty\b", re.IGNORECASE)
 
@@ -99,7 +102,7 @@ def propose(question: str, sightings: Sequence[Sighting], matches: bool) -> list
     akin = np.array([[ours <= theirs or theirs <= ours for theirs in words] for ours in words]) @ np.exp(pooled)
     asked, asks = set(terms(question)), {name: bool(pattern.search(question)) for name, pattern in ASKS.items()}
     return [
-        Proposal(same, {**_describe(same, matches), **_shape(same[0].found.text, asked, asks), "pooled": p, "akin": a})
+        Proposal(same, {**_describe(same, matches), **_shape(same[0].found.text, question, asked, asks), "pooled": p, "akin": a})
         for same, p, a in zip(groups.values(), pooled.tolist(), akin.tolist(), strict=True)
     ]
 
@@ -121,7 +124,7 @@ def _describe(same: Sequence[Sighting], matches: bool) -> dict[str, float]:
     }
 
 
-def _shape(text: str, asked: set[str], asks: Mapping[str, bool]) -> dict[str, float]:
+def _shape(text: str, question: str, asked: set[str], asks: Mapping[str, bool]) -> dict[str, float]:
     own, words = terms(text), text.split()
     is_name = sum(word[0].isupper() for word in words) / len(words)
     return {
@@ -129,6 +132,7 @@ def _shape(text: str, asked: set[str], asks: Mapping[str, bool]) -> dict[str, fl
         "long": len(text) > 50,
         "echo": sum(term in asked for term in own) / len(own) if own else 1.0,
         "only_echo": asked.issuperset(own),
+        "repeats": f" {answer_key(text)} " in f" {answer_key(question)} " and not _CHOICE.search(question),
         "broken": text.count("(") != text.count(")") or not (text[0].isalnum() or text[0] in '$£€"“'),
         "listed": "," in text or " and " in text,
         "name_fits": is_name - 0.5 if asks["asks_who"] or asks["asks_where"] else 0.0,
@@ -137,16 +141,16 @@ def _shape(text: str, asked: set[str], asks: Mapping[str, bool]) -> dict[str, fl
     }
 
 
-def fuse(proposals: Sequence[Proposal], weights: str) -> list[Proposal]:
+def fuse(proposals: Sequence[Proposal]) -> list[Proposal]:
     """The proposals in order. The first one's confidence is calibrated, and the others' are in proportion to it."""
     if not proposals:
         return []
     penalties = np.array([CONTRADICTED * (proposal.features["span_barred"] == 1) for proposal in proposals])
-    shares = log_softmax(load_scorer(f"{weights}-fusion")(columns([one.features for one in proposals])) + penalties)
+    shares = log_softmax(load_scorer("answer-fusion")(columns([one.features for one in proposals])) + penalties)
     order = np.argsort(-shares, kind="stable")
     # Sources that disagree are no reason to doubt that each says what it says, so a rival's pull is bounded.
     first = {**proposals[order[0]].features, "share": max(math.exp(shares[order[0]]), 0.5)}
-    confidence = probability(f"{weights}-confidence", first, penalties[order[0]])
+    confidence = probability("answer-confidence", first, penalties[order[0]] + REPEATED * first["repeats"])
     return [
         Proposal(proposals[n].sightings, first if n == order[0] else proposals[n].features, confidence * math.exp(gap))
         for n, gap in zip(order, shares[order] - shares.max(), strict=True)

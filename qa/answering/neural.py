@@ -21,7 +21,6 @@ from qa.answering.retrieve import Candidate, label
 from qa.answering.settings import Settings
 from qa.answering.work import Work
 from qa.neural.reader import Reading, Span
-from qa.store.terms import terms
 
 FAINT = math.log(0.02)
 """A sentence less likely than this is not read unless the others leave the answer unclear."""
@@ -119,7 +118,7 @@ class NeuralAnswerer:
             with self.work.timed("match and fuse"):
                 spans = [(*read, span) for read in self.readings for span in read[2].spans]
                 sightings = [sighting for span in spans if (sighting := self._sight(*span))]
-                proposals = fuse(propose(self.work.question, sightings, self.effort.matches), self.effort.weights)
+                proposals = fuse(propose(self.work.question, sightings, self.effort.matches))
             if not proposals or proposals[0].sightings[0].analysis:
                 return proposals
             found = proposals[0].sightings[0].found
@@ -127,7 +126,7 @@ class NeuralAnswerer:
 
     def _sight(self, target: Ranked, excerpt: Excerpt, reading: Reading, span: Span) -> Sighting | None:
         found = Found(excerpt, span.start, span.end, excerpt.number_at(span.start))
-        if not any(map(str.isalnum, found.text)) or self._only_repeats(found.text):
+        if not any(map(str.isalnum, found.text)):
             return None
         found = replace(found, evidence=self._evidence(found, parse=span is reading.spans[0] and span.logit > 0))
         sentence = excerpt.sentences[found.evidence]
@@ -141,13 +140,6 @@ class NeuralAnswerer:
         if self._form:
             found = self._names(excerpt).in_form(found, self._form)
         return Sighting(found, span.logit, reading.total, target, self._ranked(sentence), analysis)
-
-    def _only_repeats(self, text: str) -> bool:
-        """Whether a span has no word that the question lacks. Only a question that offers a choice is so answered."""
-        words = terms(text)
-        return (
-            bool(words) and all(word in self.work.retrieval.idf for word in words) and " or " not in self.work.question
-        )
 
     def _evidence(self, found: Found, parse: bool) -> int:
         """The span's own sentence, or a later one that is closer to the question and refers back to the span."""

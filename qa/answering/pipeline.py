@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
-from coref.errors import choose
 from coref.parser import load_parser
 from qa.answering.analysis import Analysis
 from qa.answering.citing import rank_sentence
@@ -120,7 +119,6 @@ class Inquiry:
 
 def warm_up(settings: Settings, effort: Effort | None = None) -> None:
     """Load what these settings need, fetching it on first use. The encoders load while the parser does."""
-    choose(STRATEGIES, settings.strategy, "strategy")
     effort = effort or EFFORTS.get(settings.preset)
     loading = [start_loading(model) for model in (effort.ranker, effort.reader) if model] if effort else []
     if settings.resolver != INDEXED:

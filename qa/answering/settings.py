@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from coref.errors import AnaphoraError, choose
+from qa.semantics.strategies import STRATEGIES
 
 MAX_WINDOW = 20
 MAX_ANSWERS = 20
@@ -34,6 +35,7 @@ class Settings:
     """The confidence below which a question counts as not answered."""
 
     def __post_init__(self) -> None:
+        choose(STRATEGIES, self.strategy, "strategy")
         if not 0 <= self.window <= MAX_WINDOW:
             raise AnaphoraError(f"The window must be from 0 to {MAX_WINDOW} sentences, not {self.window}.")
         if not 1 <= self.top <= MAX_ANSWERS:

@@ -22,7 +22,9 @@ from qa.store.protocol import Snapshot
 
 class Work:
     def __init__(self, snapshot: Snapshot, question: str, within: str | None) -> None:
-        self.snapshot, self.question, self._within = snapshot, " ".join(question.split()), within
+        self.snapshot, self._within = snapshot, within
+        # A terminal in another encoding hands over lone surrogates, which no tokeniser takes.
+        self.question = " ".join(question.encode(errors="replace").decode().split())
         self.seconds: dict[str, float] = defaultdict(float)
         """What this thread spent on each stage, waiting for the models included."""
         self._jobs: dict[tuple, Future] = {}

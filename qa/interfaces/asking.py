@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -113,16 +115,11 @@ def demo(preset: PresetOption = "default") -> None:
 
 
 def _start(index: Index, settings: Settings, within: str | None, explain: bool) -> Asker:
-    from qa.answering.pipeline import Inquiry, warm_up
+    from qa.answering.pipeline import warm_up
 
     with index.snapshot():  # A missing index is reported before any model is fetched.
         warm_up(settings)
-
-    def asker(question: str) -> Result:
-        with index.snapshot() as snapshot:
-            return Inquiry(snapshot, question, within).answer(settings, explain)
-
-    return asker
+    return partial(index.ask, within=within, explain=explain, **asdict(settings))
 
 
 def _read_lines(path: Path) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -60,6 +62,9 @@ def _build(group: Group, words: Sequence[str]) -> typer.Typer:
 def main() -> None:
     # The parser's matrices are small: more BLAS threads would only take the cores from the encoders.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and models make many objects that all stay: looking for cycles among them is time lost, also at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         build_app(sys.argv[1:])(prog_name="qa")
     except AnaphoraError as error:
