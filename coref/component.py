@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import astuple
+from pathlib import Path
 from pkgutil import resolve_name
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, SpanGroup
 
-from coref.links import Link, Mention, Resolver
+from coref.links import Encoder, Link, Mention, Resolver
 from coref.resolvers import DEFAULT, load_resolver
 from coref.rewrite import rewrite
 
-KEY = "anaphora"
-"""Links are kept under this key of `Doc.user_data` as plain tuples, which `DocBin` and `n_process` can carry."""
+GROUP = "anaphors"
+"""The span group of the anaphors. The links ride on it as plain values, since `DocBin` always keeps span groups."""
 
 
 class Anaphora:
@@ -21,15 +22,17 @@ class Anaphora:
         self.resolver = resolver
 
     def __call__(self, doc: Doc) -> Doc:
-        doc.user_data[KEY] = [astuple(link) for link in self.resolver.resolve(doc)]
+        found = self.resolver.resolve(doc)
+        spans = [
+            doc.char_span(link.anaphor.start, link.anaphor.end, link.kind, alignment_mode="expand") for link in found
+        ]
+        doc.spans[GROUP] = SpanGroup(doc, name=GROUP, spans=spans, attrs={"links": [astuple(link) for link in found]})
         return doc
 
 
 def links(doc: Doc) -> list[Link]:
-    return [
-        Link(Mention(*anaphor), antecedent and Mention(*antecedent), confidence, kind)
-        for anaphor, antecedent, confidence, kind in doc.user_data.get(KEY, ())
-    ]
+    rows = doc.spans[GROUP].attrs["links"] if GROUP in doc.spans else ()
+    return [Link(Mention(*anaphor), antecedent and Mention(*antecedent), *rest) for anaphor, antecedent, *rest in rows]
 
 
 @Language.factory(
@@ -46,11 +49,11 @@ def make_component(
     nlp: Language, name: str, resolver: str, window: int | None, it_filter: bool | None, encoder: str
 ) -> Anaphora:
     """`encoder` names the function that loads the contextual resolver's encoder."""
-    return Anaphora(
-        load_resolver(
-            resolver, window=window, it_filter=it_filter, encoder=lambda adapter: resolve_name(encoder)(adapter)
-        )
-    )
+
+    def load_encoder(adapter: Path | None) -> Encoder:
+        return resolve_name(encoder)(adapter)
+
+    return Anaphora(load_resolver(resolver, window=window, it_filter=it_filter, encoder=load_encoder))
 
 
 Doc.set_extension("links", getter=links, force=True)

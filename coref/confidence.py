@@ -20,7 +20,7 @@ def _measured() -> Any:
 
 
 def calibration(resolver: str) -> Calibration:
-    """The trained resolvers' strengths are probabilities already."""
+    """The contextual resolver has none, and gives its probabilities as they are."""
     return _measured()["resolvers"].get(resolver, AS_IT_IS)
 
 

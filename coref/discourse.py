@@ -26,7 +26,7 @@ Phrases = Phrase[np.ndarray]
 
 
 class Choice(NamedTuple):
-    """The full phrase that a pronoun stands for, by its number, and how strongly the resolver prefers it, from 0 to 1."""
+    """The number of the full phrase that a pronoun stands for, and how strongly it is preferred, from 0 to 1."""
 
     antecedent: int
     strength: float

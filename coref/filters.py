@@ -43,7 +43,7 @@ def adjunct_domain(p: Phrases, n: Phrases) -> np.ndarray:
 
 
 def argument_contained(p: Phrases, n: Phrases) -> np.ndarray:
-    """`p` is an argument of a head that goes on to contain the full phrase `n`: "He believes that the man is amusing"."""
+    """`p` is an argument of a head that then contains the full phrase `n`: "He believes that the man is amusing"."""
     return _argument(p) & _contained(p, n)
 
 

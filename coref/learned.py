@@ -12,10 +12,9 @@ from safetensors.numpy import load_file
 from coref import filters, network
 from coref.discourse import Choice, Choices, Discourse
 from coref.features import features
-from coref.phrases import PRONOUN
 from coref.resolvers import WEIGHTS
 
-LEAST = 0.1
+LEAST = 0.05
 """A pronoun with no entity as probable as this has no antecedent."""
 
 _NEGLIGIBLE = 0.005
@@ -49,25 +48,24 @@ def most_probable(discourse: Discourse, chances: np.ndarray) -> Choices:
     choices: Choices = {}
     for number, candidates, row in zip(discourse.pronouns, discourse.candidates, chances[:, :-1], strict=True):
         phrases: defaultdict[int, float] = defaultdict(float)
-        for candidate, chance in zip(
-            candidates[row > _NEGLIGIBLE].tolist(), row[row > _NEGLIGIBLE].tolist(), strict=True
-        ):
+        kept = row > _NEGLIGIBLE
+        for candidate, chance in zip(candidates[kept].tolist(), row[kept].tolist(), strict=True):
             alias = discourse.aliases[candidate]
-            if discourse.phrases[alias].kind != PRONOUN:
-                phrases[alias] += chance
-            elif alias in choices or alias == candidate:
-                for phrase, onward in reached.get(alias, {}).items():
+            if alias in choices or (alias == candidate and alias in reached):
+                for phrase, onward in reached[alias].items():
                     phrases[phrase] += chance * onward
             else:
-                phrases[candidate] += chance
-        reached[number] = {phrase: chance for phrase, chance in phrases.items() if chance > _NEGLIGIBLE}
+                phrases[discourse.referent(candidate, choices).antecedent] += chance
+        # Doubts whether a chain has any antecedent are not independent, so they must not multiply in full.
+        doubt = sum(phrases.values()) ** 0.5
+        reached[number] = {phrase: chance / doubt for phrase, chance in phrases.items() if chance > _NEGLIGIBLE}
         entities: defaultdict[int, float] = defaultdict(float)
         for phrase, chance in phrases.items():
             entities[discourse.entities[phrase]] += chance
-        if phrases:
-            total, _, best = max((entities[discourse.entities[phrase]], p, phrase) for phrase, p in phrases.items())
-            if total >= LEAST:
-                choices[number] = Choice(best, min(total, 1.0))
+        ranked = [(entities[discourse.entities[phrase]], chance, phrase) for phrase, chance in phrases.items()]
+        total, _, best = max(ranked, default=(0, 0, 0))
+        if total >= LEAST:
+            choices[number] = Choice(best, min(total, 1.0))
     return choices
 
 

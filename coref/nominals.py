@@ -30,6 +30,7 @@ LOOSE_REACH = 4
 
 _PERSON, _TIME = SORTS.index("person"), SORTS.index("time")
 _CONCRETE = {SORTS.index(sort) for sort in ("person", "organisation", "place", "animal", "plant", "artifact")}
+_IDIOMATIC = lexicon.word_set("time way fact end rest world moment other same future past")
 _FIRMS = ("company", "firm", "business", "corporation", "startup", *lexicon.PEOPLE_OR_FIRMS)
 _SAID_OF = {
     "organisation": (*_FIRMS, "organization", "group", "agency", "bank", "charity", "band"),
@@ -152,7 +153,8 @@ def descriptions(syntax: Syntax, phrases: list[Phrase[int]], entities: list[int]
         if found:
             rank, *_, nearness = min(found)
             antecedent = meant[-nearness] if phrases[meant[-nearness]].kind != PRONOUN else -nearness
-            meant[number] = antecedent
+            if _RULES[rank] not in _GUESSES:
+                meant[number] = antecedent
             yield Nominal(number, antecedent, "description", _RULES[rank])
 
 
@@ -164,11 +166,14 @@ def _is_description(syntax: Syntax, phrase: Phrase[int]) -> bool:
         and phrase.last == phrase.head <= phrase.first + 2
         and phrase.role != PREDICATE
         and SORTS[phrase.sort] not in ("time", "quantity")
+        and syntax.lemmas[phrase.head] not in _IDIOMATIC
         and syntax.child(phrase.head, ("relcl", "acl", "appos")) is None
     )
 
 
-_RULES = ("same noun", "firm", "hypernym", "sort of subject", "sort", "unknown sort")
+_GUESSES = ("sort", "unknown sort")
+_RULES = ("same noun", "firm", "hypernym", "sort of subject", *_GUESSES)
+"""The surest first."""
 
 
 def _describes(syntax: Syntax, description: Phrase[int], candidate: Phrase[int]) -> str | None:
@@ -198,7 +203,7 @@ def _describes_name(syntax: Syntax, description: Phrase[int], name: Phrase[int])
         return "hypernym" if noun in _SAID_OF[sort] and wordnet.steps_up(word, noun) is not None else None
     if noun in _SAID_OF.get(sort, ()) and (sort != "place" or syntax.labels[name.head] == "GPE"):
         return "sort of subject" if name.role == SUBJECT else "sort"
-    if noun in _FIRMS and name.likely & IT and name.determiner != DEFINITE:
+    if noun in _FIRMS and name.likely & IT and (name.first == name.last or sort == "unknown"):
         return "unknown sort"
     topical = name.role == SUBJECT and description.role in (SUBJECT, POSSESSOR) and name.sentence < description.sentence
     if topical and name.sort == _PERSON and name.likely & description.likely & HUMAN:

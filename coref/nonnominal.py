@@ -1,6 +1,6 @@
 """Telling the "it" that stands for no noun phrase: pleonastic, idiomatic, cataphoric or clause-referring.
 
-A logistic regression over the cues of Paice and Husk (1987) and Evans (2000), read from the parse.
+A logistic regression over cues from the parse, with a few sure patterns beside it.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from coref.syntax import SUBJECTS, Syntax
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-THRESHOLD = 0.6
+THRESHOLD = 0.7
 """Above a half, because losing a link costs a reader more than a doubtful one does."""
 
 _MODAL_ADJECTIVES = word_set(
@@ -90,14 +90,24 @@ def _weights() -> dict[str, float]:
     return json.loads((WEIGHTS / "non-nominal.json").read_bytes())
 
 
+def _surely_pleonastic(syntax: Syntax, it: int) -> bool:
+    """Lappin and Leass's patterns with "that", and the weather, of which the training texts hardly speak."""
+    verb = syntax.heads[it]
+    predicate = syntax.child(verb, ("acomp",)) or verb
+    word, clause = syntax.lemmas[predicate], syntax.child(verb, ("ccomp",)) or syntax.child(predicate, ("ccomp",))
+    if syntax.deps[it] not in SUBJECTS or word in _WEATHER:
+        return syntax.deps[it] in SUBJECTS
+    extraposes = word in (
+        _REPORTING_VERBS if syntax.deps[it] == "nsubjpass" else _MODAL_ADJECTIVES | {"seem", "appear"}
+    )
+    return extraposes and clause is not None and clause > verb and syntax.lower[syntax.left[clause]] == "that"
+
+
 def probability(syntax: Syntax, it: int) -> float:
     """That this "it" is non-nominal."""
-    verb = syntax.heads[it]
-    # The training texts hardly speak of the weather.
-    if syntax.deps[it] == "nsubj" and syntax.lemmas[syntax.child(verb, ("acomp",)) or verb] in _WEATHER:
-        return 0.95
     weights = _weights()
-    return 1 / (1 + math.exp(-sum(weights.get(cue, 0) for cue in set(cues(syntax, it)))))
+    chance = 1 / (1 + math.exp(-sum(weights.get(cue, 0) for cue in sorted(set(cues(syntax, it))))))
+    return max(chance, 0.95 * _surely_pleonastic(syntax, it))
 
 
 def non_nominal(syntax: Syntax, token: int) -> float | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from coref import lexicon, wordnet
@@ -14,10 +13,8 @@ ROLES = SUBJECT, EXISTENTIAL, OBJECT, INDIRECT, OBLIQUE, PREDICATE, MODIFIER, PO
 """OBLIQUE follows a verb's preposition and MODIFIER a noun's. The first four are the argument slots, highest first."""
 DETERMINERS = BARE, DEFINITE, INDEFINITE, DEICTIC, POSSESSED, QUANTIFIED = range(6)
 
-_ROLES = {
-    **dict.fromkeys(SUBJECTS, SUBJECT),
-    **{"dobj": OBJECT, "dative": INDIRECT, "attr": PREDICATE, "oprd": PREDICATE, "pobj": OBLIQUE, "poss": POSSESSOR},
-}
+_ROLES = {"dobj": OBJECT, "dative": INDIRECT, "attr": PREDICATE, "oprd": PREDICATE, "pobj": OBLIQUE, "poss": POSSESSOR}
+_ROLES |= dict.fromkeys(SUBJECTS, SUBJECT)
 _DETERMINERS = {"the": DEFINITE, "a": INDEFINITE, "an": INDEFINITE, "another": INDEFINITE}
 _DETERMINERS |= dict.fromkeys(lexicon.DEMONSTRATIVES, DEICTIC)
 _QUANTIFIERS = lexicon.PERSON_QUANTIFIERS | lexicon.THING_QUANTIFIERS
@@ -69,29 +66,32 @@ class Phrase(NamedTuple, Generic[T]):
 
 def find_phrases(syntax: Syntax) -> list[Phrase[int]]:
     """In the order of their heads."""
-    phrases = {head: _phrase(syntax, head, kind) for head, kind in _heads(syntax)}
+    kinds = (_kind(syntax, token) for token in range(len(syntax.words)))
+    phrases = {head: _phrase(syntax, head, kind) for head, kind in enumerate(kinds) if kind is not None}
     groups = [group for phrase in phrases.values() if (group := _coordination(syntax, phrase, phrases))]
     return sorted([*phrases.values(), *groups])
 
 
-def _heads(syntax: Syntax) -> Iterator[tuple[int, int]]:
-    for token, (tag, dep, word) in enumerate(zip(syntax.tags, syntax.deps, syntax.lower, strict=True)):
-        if word in PRONOUNS and (tag.startswith("PRP") or syntax.words[token].islower() or not tag.startswith("NN")):
-            yield token, PRONOUN
-        elif syntax.labels[token] in _NAME_LABELS and word != syntax.words[token]:
-            if _heads_name(syntax, token):
-                yield token, NAME
-        elif dep in _INSIDE_A_PHRASE or not word[0].isalnum() or word in ("n’t", "n't"):
-            continue
-        elif word in _QUANTIFIERS:
-            yield token, QUANTIFIER
-        elif tag.startswith("NN"):
-            yield token, NAME if tag.startswith("NNP") else COMMON
-        elif dep in _ROLES and word != syntax.words[token] and word in lexicon.given_names():
-            yield token, NAME
-        elif dep in _ROLES and dep != "oprd" and tag in ("CD", "DT", "JJ", "JJS"):
-            if word not in lexicon.DEMONSTRATIVES or (word == "those" and syntax.children[token]):
-                yield token, QUANTIFIER
+def _kind(syntax: Syntax, token: int) -> int | None:
+    """That of the phrase that this token heads, if it heads one."""
+    word, tag, dep = syntax.lower[token], syntax.tags[token], syntax.deps[token]
+    capitalised = word != syntax.words[token]
+    if word in PRONOUNS and not (capitalised and tag.startswith("NN")):
+        return PRONOUN
+    if capitalised and syntax.labels[token] in _NAME_LABELS:
+        return NAME if _heads_name(syntax, token) else None
+    if dep in _INSIDE_A_PHRASE or not word[0].isalnum() or word in ("n’t", "n't"):
+        return None
+    if word in _QUANTIFIERS:
+        return QUANTIFIER
+    if tag.startswith("NN"):
+        return NAME if tag.startswith("NNP") else COMMON
+    if dep not in _ROLES:
+        return None
+    if capitalised and word in lexicon.given_names():
+        return NAME
+    pointing = word in lexicon.DEMONSTRATIVES and not (word == "those" and syntax.children[token])
+    return QUANTIFIER if tag in ("CD", "DT", "JJ", "JJS") and dep != "oprd" and not pointing else None
 
 
 def _entity(syntax: Syntax, token: int) -> tuple[int, int]:

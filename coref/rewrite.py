@@ -13,6 +13,9 @@ from coref.links import Link, Mention
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
+LEAST_CONFIDENCE = 0.2
+"""A pronoun whose link is less likely than this stays as it is."""
+
 _PRONOUN = re.compile(rf"\b(?:{'|'.join(PRONOUNS)})\b", re.IGNORECASE)
 _BINDERS = PERSON_QUANTIFIERS | THING_QUANTIFIERS | word_set("every each no any")
 """Repeating one of these changes the meaning: "Everyone did their best"."""
@@ -54,7 +57,11 @@ def replace(text: str, edits: Iterable[Replacement], start: int = 0) -> str:
 def replacements(stretch: Doc | Span, links: Iterable[Link]) -> list[Replacement]:
     """The edits that `rewrite` makes, in order. Reflexives stay, as do pronouns bound by a quantifier."""
     span = stretch[:]
-    antecedents = {link.anaphor.start: link.antecedent for link in links if link.antecedent and link.kind == "pronoun"}
+    antecedents = {
+        link.anaphor.start: link.antecedent
+        for link in links
+        if link.antecedent and link.kind == "pronoun" and link.confidence >= LEAST_CONFIDENCE
+    }
     edits = {
         edit.start: edit
         for token in span
@@ -81,7 +88,7 @@ def _edits(pronoun: Token, antecedents: Mapping[int, Mention]) -> Iterator[Repla
         word = verb.lower_.replace("’", "'")
         clitic = verb.i == pronoun.i + 1 and word in _CLITICS
         if clitic:
-            perfect = verb.dep_ == "aux" and verb.head.tag_ in ("VBN", "VBD") or verb.head.lower_ in ("been", "got")
+            perfect = verb.head.tag_ in ("VBN", "VBD") and _is_active(verb)
             word = (_CLITICS | _PERFECT_CLITICS if perfect else _CLITICS)[word]
         if singular and (verb.tag_ == "VBP" or word in _SINGULAR_VERBS):
             word = _SINGULAR_VERBS.get(word) or _third_person(word)
@@ -99,7 +106,7 @@ def _noun_phrase(pronoun: Token, antecedents: Mapping[int, Mention], nested: boo
         text = _noun_phrase(opening, antecedents, nested=True) + rest
     elif opening.lower_ in ("a", "an", "another") and opening.dep_ == "det":
         text = ("the other" if opening.lower_ == "another" else "the") + rest
-    elif _capital_by_position(opening):
+    elif _capital_by_position(opening, text.split()[-1][0].isupper()):
         text = opening.lower_ + rest
     if pronoun.tag_ == "PRP$" or pronoun.lower_ in ("his", "hers", "its", "their", "theirs"):
         plural = _token_at(pronoun.doc, antecedent.end - 1).tag_ in ("NNS", "NNPS")
@@ -107,9 +114,11 @@ def _noun_phrase(pronoun: Token, antecedents: Mapping[int, Mention], nested: boo
     return text
 
 
-def _capital_by_position(token: Token) -> bool:
+def _capital_by_position(token: Token, titled: bool) -> bool:
+    """`titled` says that its phrase ends in a capitalised word, as a title does."""
     named = token.tag_.startswith("NNP") or (token.ent_type_ not in ("", "CARDINAL", "DATE") and token.lower_ != "the")
-    opens = not any(word.is_alpha for word in token.doc[token.sent.start : token.i])
+    before = token.doc[token.sent.start : token.i]
+    opens = not any(word.is_alpha for word in before) and not (titled and before and before[-1].is_quote)
     return opens and token.is_title and not named and token.text != "I"
 
 
@@ -120,6 +129,13 @@ def _finite_verbs(predicate: Token) -> Iterator[Token]:
     ]
     for verb in [predicate, *shared]:
         yield next((child for child in verb.lefts if child.dep_ in ("aux", "auxpass")), verb)
+
+
+def _is_active(auxiliary: Token) -> bool:
+    """Whether it makes a perfect. The parser takes most "'s" before a participle for a passive, object or no."""
+    verb = auxiliary.head
+    has_object = any(child.dep_ == "dobj" for child in verb.rights)
+    return verb.i > auxiliary.i and (auxiliary.dep_ == "aux" or has_object or verb.lower_ in ("been", "got", "gone"))
 
 
 def _third_person(verb: str) -> str:

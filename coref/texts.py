@@ -34,7 +34,7 @@ def parse(text: str, headings: Sequence[Bounds] = ()) -> Doc:
     doc = parser.make_doc(_SPACE.sub(lambda gap: gap[0] if BLANK_LINE.search(gap[0]) else " " * len(gap[0]), text))
     for gap in BLANK_LINE.finditer(text):
         space = doc.char_span(*gap.span(), alignment_mode="expand")
-        if space and 0 < space.start and space.end < len(doc):
+        if space and space.start > 0 and space.end < len(doc):
             doc[space.start].is_sent_start, doc[space.end].is_sent_start = False, True
     doc.spans["headings"] = [span for bounds in headings if (span := doc.char_span(*bounds, alignment_mode="expand"))]
     return parser(doc)

@@ -130,8 +130,9 @@ def resolvers(
     """Rebuild all of coref/weights. Example: qa train resolvers DATA/coref"""
     if not all(map(find_spec, ("sklearn", "torch", "transformers"))):
         raise AnaphoraError("This needs the training libraries: pip install 'anaphora-qa[train,adapters]'")
-    from eval.pronouns.rebuilding import rebuild_networks, rebuild_tables
+    from eval.pronouns.rebuilding import rebuild_confidence, rebuild_networks, rebuild_tables
 
     parsed = _parse(training_texts(data))
     rebuild_tables(parsed)
     rebuild_networks(parsed)
+    rebuild_confidence(parsed)

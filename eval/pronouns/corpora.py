@@ -273,7 +273,7 @@ def _read(path: Path) -> list[Annotated]:
 
 
 def training_texts(folder: Path) -> list[Annotated]:
-    """All that shipped weights may learn from: GAP development, LitBank, and the GUM training texts free for any use."""
+    """All that shipped weights learn from: GAP development, LitBank, and GUM train less its non-commercial texts."""
     try:
         with (folder / "gum" / "documents.tsv").open(encoding="utf-8") as lines:
             free = {row["doc"] for row in csv.DictReader(lines, delimiter="\t") if "NC" not in row["text_licence"]}

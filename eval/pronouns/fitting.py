@@ -9,7 +9,7 @@ The examples have a row for each pronoun and a column for each of its options: `
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -30,11 +30,11 @@ READING = ("pronoun", "candidate", "match")
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    epochs: int = 6
+    epochs: int
     views: int = 32
     """In a batch."""
-    hidden: int = 96
-    rate: float = 5e-3
+    hidden: int = 128
+    rate: float = 3e-3
     reading_rate: float = 1e-4
     """For the weights on the encoder's vectors, which at the full rate learn the texts by heart."""
     adapter_rate: float = 3e-4
@@ -49,14 +49,14 @@ class Recipe:
     vector_dropout: float = 0.2
     blind: float = 0.0
     """The share of pronouns that are shown no features, so that the encoder learns the easy cases too."""
-    teaching: float = 0.5
+    teaching: float = 2.0
     """The weight of a teacher's probabilities in the loss."""
     seed: int = 0
 
 
-LEARNED = Recipe()
-CONTEXTUAL = Recipe(epochs=5, hidden=128, rate=3e-3, blind=0.3)
-TEACHER = replace(CONTEXTUAL, epochs=4, layers=20, adapter_rate=3e-4, blind=0.5)
+TEACHER = Recipe(epochs=4, layers=20, blind=0.5)
+CONTEXTUAL = Recipe(epochs=24, adapter_rate=8e-4, masking=0.1, blind=0.3)
+LEARNED = Recipe(epochs=16, rate=5e-3)
 
 
 class Examples:

@@ -45,18 +45,25 @@ def gap_f1(results: Iterable[Result], classes: int = ANY) -> float:
 
 
 def reliability(results: Iterable[Result]) -> np.ndarray:
-    """Two rows: the mean confidence of pronouns' links, and the share that is right, in up to ten bins of one size."""
-    judged = sorted(
-        (link.confidence, text.is_right(link.anaphor.start, link.antecedent))
-        for text, links in results
-        for link in links
-        if link.kind == "pronoun" and link.antecedent and text.judges(link.anaphor.start)
+    """Three rows, for up to ten bins of pronouns' links: the mean confidence, the share that is right, and the size."""
+    judged = np.array(
+        [
+            (link.confidence, text.is_right(link.anaphor.start, link.antecedent))
+            for text, links in results
+            for link in links
+            if link.kind == "pronoun" and link.antecedent and text.judges(link.anaphor.start)
+        ]
+    ).reshape(-1, 2)
+    # Links of one confidence must share a bin.
+    edges = (
+        np.quantile(judged[:, 0], np.linspace(0, 1, min(10, 1 + len(judged) // 50) + 1)[1:-1]) if len(judged) else []
     )
-    bins = np.array_split(np.array(judged), min(10, 1 + len(judged) // 50)) if judged else []
-    return np.array([part.mean(0) for part in bins]).reshape(-1, 2).T
+    numbers = np.searchsorted(edges, judged[:, 0])
+    bins = [judged[numbers == number] for number in np.unique(numbers)]
+    return np.array([(*part.mean(0), len(part)) for part in bins]).reshape(-1, 3).T
 
 
 def calibration_error(results: Iterable[Result]) -> float:
     """The mean distance between confidence and accuracy over the bins of `reliability`."""
-    confidence, right = reliability(results)
-    return share(np.abs(confidence - right).sum(), len(right))
+    confidence, right, sizes = reliability(results)
+    return share(np.abs(confidence - right) @ sizes, sizes.sum())

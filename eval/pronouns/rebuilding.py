@@ -36,13 +36,11 @@ def rule_precision(parsed: Sequence[Parsed]) -> dict[str, float]:
 
 
 def rebuild_tables(parsed: Sequence[Parsed]) -> None:
-    gum = [(text, doc) for text, doc in parsed if isinstance(text, Chains) and text.exhaustive]
     _write("selection", selection_counts(parsed))
-    _write("non-nominal", fit_classifier(gum))
-    mars.write_values(WEIGHTS / "mars-ga.json", *tuned_mars(gum, seed=0))
-    untrained = ("recent", "random", "lappin-leass", "mars")
-    calibrations = {name: calibrate(resolve_name(str(RESOLVERS[name].chooser)), gum) for name in untrained}
-    _write("confidence", {"resolvers": calibrations, "rules": rule_precision(gum)})
+    _write("non-nominal", fit_classifier(parsed))
+    mars.write_values(
+        WEIGHTS / "mars-ga.json", *tuned_mars([(text, doc) for text, doc in parsed if isinstance(text, Chains)], seed=0)
+    )
 
 
 def rebuild_networks(parsed: Sequence[Parsed]) -> None:
@@ -54,3 +52,14 @@ def rebuild_networks(parsed: Sequence[Parsed]) -> None:
     tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
     tokenizer.enable_truncation(512)
     fit_both(examples(parsed, tokenizer), source_folder(TEACHER), checkpoint, WEIGHTS)
+
+
+def rebuild_confidence(parsed: Sequence[Parsed]) -> None:
+    """The contextual resolver is left out: it knows the training texts too well for them to show how often it errs."""
+    modern = [(text, doc) for text, doc in parsed if text.genre != "litbank"]
+    names = ("recent", "random", "lappin-leass", "mars", "learned")
+    entries = {name: RESOLVERS[name] for name in names}
+    calibrations = {
+        name: calibrate(resolve_name(str(chooser)), modern, window) for name, (chooser, window) in entries.items()
+    }
+    _write("confidence", {"resolvers": calibrations, "rules": rule_precision(modern)})

@@ -105,10 +105,10 @@ class Trial:
         return genetic.evolve(self.resolved, len(mars.OUTCOMES), seed=seed).round(4)
 
 
-def calibrate(choose: Callable[[Discourse], Choices], parsed: Sequence[Parsed]) -> Calibration:
+def calibrate(choose: Callable[[Discourse], Choices], parsed: Sequence[Parsed], window: int | None) -> Calibration:
     """How often a chooser is right at each strength, made never to fall as strength rises."""
-    resolver = Pipeline(choose, window=PAPERS_WINDOW)
-    strengths, right = reliability((text, resolver.resolve(doc)) for text, doc in parsed)
+    resolver = Pipeline(choose, window=window)
+    strengths, right, _ = reliability((text, resolver.resolve(doc)) for text, doc in parsed)
     rising = (np.maximum.accumulate(right) + np.minimum.accumulate(right[::-1])[::-1]) / 2
     return np.round([strengths, rising], 3).tolist()
 
@@ -120,4 +120,4 @@ def tuned_mars(parsed: Sequence[Parsed], seed: int) -> tuple[np.ndarray, Calibra
             "No annotated pronoun has its antecedent among MARS's candidates, so there is nothing to tune."
         )
     values = trial.tune(seed)
-    return values, calibrate(partial(mars.choose, values=values), parsed)
+    return values, calibrate(partial(mars.choose, values=values), parsed, PAPERS_WINDOW)
