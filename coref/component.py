@@ -26,7 +26,9 @@ class Anaphora:
         spans = [
             doc.char_span(link.anaphor.start, link.anaphor.end, link.kind, alignment_mode="expand") for link in found
         ]
-        doc.spans[GROUP] = SpanGroup(doc, name=GROUP, spans=spans, attrs={"links": [astuple(link) for link in found]})
+        doc.spans[GROUP] = SpanGroup(
+            doc, name=GROUP, spans=[*filter(None, spans)], attrs={"links": [astuple(link) for link in found]}
+        )
         return doc
 
 

@@ -25,5 +25,5 @@ def calibration(resolver: str) -> Calibration:
 
 
 def precision(rule: str) -> float:
-    """That of a rule for short names or descriptions."""
+    """That of a rule for short names or descriptions, or even odds if the training texts never called on it."""
     return _measured()["rules"].get(rule, 0.5)

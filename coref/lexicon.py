@@ -94,7 +94,10 @@ def noun_agreement(lemma: str, plural: bool) -> Agreement:
         return Agreement(HUMAN | IT, ANY, "organisation")
     if sorts[0] == "person":
         gender = _GENDERS[wordnet.gender(lemma)]
-        return Agreement(gender, gender | THEY | IT if gender == HUMAN else gender, "person")
+        if gender != HUMAN:
+            return Agreement(gender, gender, "person")
+        # A printer or a server is as likely to be a machine.
+        return Agreement(HUMAN | IT if "artifact" in sorts else HUMAN, ANY, "person")
     collective, animate = {"organisation", "group"}, {"person", "animal", "unknown"}
     possible = IT | THEY * bool(collective & {*sorts}) | HUMAN * bool(animate & {*sorts})
     if lemma in _FEMININE_THINGS:

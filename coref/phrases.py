@@ -80,6 +80,8 @@ def _kind(syntax: Syntax, token: int) -> int | None:
         return PRONOUN
     if capitalised and syntax.labels[token] in _NAME_LABELS:
         return NAME if _heads_name(syntax, token) else None
+    if tag == "NNP" and dep in _INSIDE_A_PHRASE and _ends_full_name(syntax, token):
+        return NAME
     if dep in _INSIDE_A_PHRASE or not word[0].isalnum() or word in ("n’t", "n't"):
         return None
     if word in _QUANTIFIERS:
@@ -92,6 +94,12 @@ def _kind(syntax: Syntax, token: int) -> int | None:
         return NAME
     pointing = word in lexicon.DEMONSTRATIVES and not (word == "those" and syntax.children[token])
     return QUANTIFIER if tag in ("CD", "DT", "JJ", "JJS") and dep != "oprd" and not pointing else None
+
+
+def _ends_full_name(syntax: Syntax, token: int) -> bool:
+    """Whether it is a surname after a given name. The parser can read "Ana Ruiz sails" as one compound noun."""
+    after_given = token > 0 and syntax.tags[token - 1] == "NNP" and syntax.lower[token - 1] in lexicon.given_names()
+    return after_given and syntax.tags[token + 1 : token + 2] in (["NNS"], ["NN"], ["VBZ"])
 
 
 def _entity(syntax: Syntax, token: int) -> tuple[int, int]:
@@ -154,6 +162,8 @@ def _extent(syntax: Syntax, head: int, kind: int) -> tuple[int, int]:
         if child < head and syntax.deps[child] in _PREMODIFIERS:
             first = syntax.left[child]
             break
+    if kind == NAME and _ends_full_name(syntax, head):
+        first = min(first, head - 1)
     if kind == NAME and syntax.labels[head] in _NAME_LABELS and not _coordinates_people(syntax, head):
         first = min(first, _entity(syntax, head)[0])
     if kind == NAME:

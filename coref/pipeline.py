@@ -35,7 +35,8 @@ class Pipeline:
         }
         links |= {number: Link(mention(number), None, sure) for number, sure in discourse.non_nominal.items()}
         choices = self.choose(discourse) if discourse.pronouns else {}
-        confidences = np.interp([choice.strength for choice in choices.values()], *self.calibration).tolist()
+        strengths, accuracies = self.calibration
+        confidences = np.interp([choice.strength for choice in choices.values()], strengths, accuracies).tolist()
         for (number, choice), confidence in zip(choices.items(), confidences, strict=True):
             links[number] = Link(mention(number), mention(choice.antecedent), confidence)
         links |= {number: Link(mention(number), None, 0.0) for number in discourse.pronouns if number not in choices}

@@ -40,7 +40,7 @@ class Syntax:
         for first, last in self._titles():
             self._fuse(first, last)
         self.children: list[list[int]] = [[] for _ in self.heads]
-        roots = []
+        roots: list[int] = []
         for token, head in enumerate(self.heads):
             (roots if head == token else self.children[head]).append(token)
         self._measure_subtrees(roots)

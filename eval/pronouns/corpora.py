@@ -6,7 +6,7 @@ import csv
 import gzip
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -241,7 +241,11 @@ def _table(name: str, lines: Iterable[str]) -> Iterator[Snippet]:
         yield _winogender(row) if "sentid" in row else _gap(row)
 
 
-_READERS = {".conllu": _conllu, ".conll": _conll, ".tsv": _table}
+_READERS: Mapping[str, Callable[[str, Iterable[str]], Iterator[Annotated]]] = {
+    ".conllu": _conllu,
+    ".conll": _conll,
+    ".tsv": _table,
+}
 
 
 def _suffix(path: Path) -> str:

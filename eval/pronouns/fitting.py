@@ -87,13 +87,13 @@ class Model(nn.Module):
     def __init__(self, examples: Examples, recipe: Recipe, encoder: nn.Module | None) -> None:
         super().__init__()
         self.recipe, self.encoder, hidden = recipe, encoder, recipe.hidden
-        shapes = {"inputs": (examples.inputs, hidden), "hidden": (hidden, hidden)}
+        shapes: dict[str, tuple[int, ...]] = {"inputs": (examples.inputs, hidden), "hidden": (hidden, hidden)}
         shapes |= dict.fromkeys(("bias", "output", "shortcut"), (hidden,))
         self.weights = nn.ParameterDict({name: torch.randn(shape) / shape[0] ** 0.5 for name, shape in shapes.items()})
         if encoder:
             sample = examples.batch(torch.randperm(len(examples))[:128].tolist())
             with torch.no_grad():
-                vectors = self._vectors(sample)[sample["read"]]
+                vectors = self._vectors(encoder, sample)[sample["read"]]
             self.weights.update({name: torch.zeros(vectors.shape[1], hidden) for name in READING})
             self.weights.update({"centre": vectors.mean(0), "scale": 1 / vectors.std(0)})
 
@@ -104,7 +104,7 @@ class Model(nn.Module):
         context = 0
         if self.encoder:
             centre = self.weights["centre"]
-            vectors = centre + self._drop(self._vectors(batch) - centre, recipe.vector_dropout)
+            vectors = centre + self._drop(self._vectors(self.encoder, batch) - centre, recipe.vector_dropout)
             context = network.read_vectors(self.weights, vectors, batch["read"])
             on = on * (torch.rand_like(on[:, :1, :1]) >= recipe.blind * self.training)
         inputs = on.new_zeros(*active.shape[:2], len(self.weights["inputs"])).scatter_(2, active, on)
@@ -114,11 +114,11 @@ class Model(nn.Module):
     def _drop(self, x: torch.Tensor, share: float) -> torch.Tensor:
         return functional.dropout(x, share, self.training)
 
-    def _vectors(self, batch: Batch) -> torch.Tensor:
+    def _vectors(self, encoder: nn.Module, batch: Batch) -> torch.Tensor:
         pieces = batch["pieces"]
         hidden = torch.rand(pieces.shape, device=pieces.device) < self.recipe.masking * self.training
         with torch.autocast(pieces.device.type, torch.bfloat16, enabled=pieces.is_cuda):
-            states = self.encoder(pieces.masked_fill(hidden, MASK), attention_mask=pieces != PADDING).last_hidden_state
+            states = encoder(pieces.masked_fill(hidden, MASK), attention_mask=pieces != PADDING).last_hidden_state
         return functional.embedding(batch["places"], states.float().flatten(0, 1))
 
 
@@ -162,7 +162,7 @@ def fit(arrays: Mapping[str, np.ndarray], recipe: Recipe, checkpoint: Path | Non
             loss = loss - recipe.teaching * (batch["taught"] * (chances + 1e-6).log()).sum()
         optimiser.zero_grad()
         (loss / recipe.views).backward()
-        nn.utils.clip_grad_norm_([weight for group in groups for weight in group["params"]], 1.0)
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         schedule.step()
     return model.eval()

@@ -73,8 +73,8 @@ def success_table(genres: Mapping[str, Genre], seed: int) -> Table:
         rows.append([name, *map(_percent, rates)])
     runs = [f"{run}{it}" for run in ("Untuned", "Tuned here", "Held out") for it in ("", " w/o it")]
     note = (
-        "Success rate is the percentage resolved of the pronouns taken to be anaphoric. As in the paper, 'tuned here' is "
-        "scored on the texts it was tuned on. The upper bounds are percentages of the anaphors."
+        "Success rate is the percentage resolved of the pronouns taken to be anaphoric. As in the paper, "
+        "'tuned here' is scored on the texts it was tuned on. The upper bounds are percentages of the anaphors."
     )
     return Table(
         "Success rates (Table 4)", ["Genre", *runs, "Max strict", "Max partial", "Recent", "Random"], rows, note
@@ -102,7 +102,8 @@ def plot(name: str, values: np.ndarray) -> str:
     for row, (outcome, value) in enumerate(zip(mars.OUTCOMES, centred / np.abs(centred).max(), strict=True)):
         y, left, colour = 36 + 18 * row, 400 + 200 * min(value, 0), "#2166ac" if value > 0 else "#b2182b"
         lines += [
-            f'<text x="10" y="{y + 11}">{outcome}</text><text x="180" y="{y + 11}" text-anchor="end">{value:.2f}</text>',
+            f'<text x="10" y="{y + 11}">{outcome}</text>',
+            f'<text x="180" y="{y + 11}" text-anchor="end">{value:.2f}</text>',
             f'<rect x="{left:.1f}" y="{y}" width="{200 * abs(value):.1f}" height="14" fill="{colour}"/>',
         ]
     size = f'width="620" height="{46 + 18 * len(values)}"'
