@@ -115,7 +115,7 @@ def _fit_rankers(examples: Iterable[Example]) -> dict[str, tuple[Scorer, Scorer]
             f"An answer was found in only {usable} retrieved sentences. Fitting needs {FEWEST} or more."
         )
     return {
-        features: (_fit(phrases[features], 8, 3e-3), _fit(sentences[features], 0, 3e-2)) for features in FEATURE_SETS
+        features: (_fit(phrases[features], 8, 5e-3), _fit(sentences[features], 0, 3e-2)) for features in FEATURE_SETS
     }
 
 

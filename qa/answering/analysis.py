@@ -51,16 +51,17 @@ class Analysis:
     @cached_property
     def fillers(self) -> list[Filler]:
         """The phrases that the open variable could be bound to, in the sentence or merged into it."""
-        window, match = self.window, self.match
-        sentences = dict.fromkeys(window.sentence_of(variable).start for variable in match.predications)
-        phrases = (filler for start in sentences for filler in window.fillers(window.sentence_of(start)))
-        words = match.predications
-        return [f for f in phrases if f.variable in words and words[f.variable].pos and not match.is_barred(f.variable)]
+        sentences = {span.start: span for span in map(self.window.sentence_of, self.match.predications)}.values()
+        return self._binder.select(filler for span in sentences for filler in self.window.fillers(span))
+
+    @cached_property
+    def _binder(self) -> Binder:
+        return Binder(self.match, self.window.target)
 
     @cached_property
     def filler_features(self) -> dict[str, list[float]]:
         """A column for each feature, with a row for each of `fillers`."""
-        return columns(list(map(Binder(self.match, self.window.target).describe, self.fillers)))
+        return columns(list(map(self._binder.describe, self.fillers)))
 
     def found(self, first: int, last: int) -> Found:
         """A run of the window's tokens, as an answer on this sentence's evidence."""

@@ -19,7 +19,6 @@ from qa.answering.results import Answer
 from qa.answering.retrieve import Candidate
 from qa.answering.scorer import WEIGHTS, Scorer, columns, log_softmax, read_scorer
 from qa.answering.settings import Settings
-from qa.semantics.matching import CONFLICTS
 from qa.semantics.phrases import Filler
 
 CANDIDATES = 20
@@ -74,7 +73,6 @@ def answer_by_match(
     if not proposals:
         return ranking, []
     odds = weights.confidence(columns([proposal.features for proposal in proposals]))
-    odds += [CONTRADICTED * any(one.features[name] for name in CONFLICTS) for one in proposals]
     confidences = np.minimum.accumulate(1 / (1 + np.exp(-odds))).tolist()
     return ranking, [make_answer(one.places, sure) for one, sure in zip(proposals, confidences, strict=True)]
 
@@ -103,9 +101,10 @@ def describe(candidate: Candidate, analysis: Analysis) -> dict[str, float]:
 def rank(candidates: Sequence[Candidate], analyses: Sequence[Analysis], sentence: Scorer) -> list[Matched]:
     if not candidates:
         return []
-    scores = sentence(columns(list(map(describe, candidates, analyses))))
+    scores = log_softmax(sentence(columns(list(map(describe, candidates, analyses)))))
+    # After the softmax, so that what a denial loses makes no other sentence likelier.
     scores += [CONTRADICTED * bool(analysis.match.conflict) for analysis in analyses]
-    return sorted(map(Matched, candidates, analyses, log_softmax(scores).tolist()), key=lambda one: -one.score)
+    return sorted(map(Matched, candidates, analyses, scores.tolist()), key=lambda one: -one.score)
 
 
 def bindings(analysis: Analysis, binding: Scorer) -> list[tuple[Found, float]]:
@@ -151,11 +150,13 @@ def propose(offers: Sequence[Offer]) -> list[Proposal]:
     proposals = []
     for group in groups.values():
         found, best, source = group[0]
+        match, checked = source.analysis.match, source.analysis.check(found)
         features = {
             "probability": float(np.logaddexp.reduce([one.score for one in group])),
-            "sentence_probability": source.score,
-            **describe(source.candidate, source.analysis),
-            **source.analysis.check(found),
+            "cover": match.cover,
+            "passage_cover": source.candidate.features["passage_cover"],
+            **{name: match.features[name] for name in ("largest_gap", "roles", "complete")},
+            **{name: checked[name] for name in ("span_fit", "span_fills")},
         }
         proposals.append(Proposal([one.found for one in group if math.exp(one.score - best) >= CITED], features))
     return sorted(proposals, key=lambda proposal: -proposal.features["probability"])

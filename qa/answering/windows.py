@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,11 +19,11 @@ from coref.parser import load_parser
 from coref.resolvers import load_resolver
 from qa.answering.excerpts import Excerpt, Sentence
 from qa.neural.encoder import load_encoder
-from qa.semantics.discourse import Discourse
+from qa.semantics.contexts import Context
 from qa.store.protocol import Snapshot
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Span
 
 INDEXED = "indexed"
 """The resolver that takes its links ready-made from the passages."""
@@ -33,11 +34,11 @@ FARTHEST = 200
 ATTRIBUTES: list[int | str] = ["LEMMA", "TAG", "POS", "MORPH", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
 
 
-class Window(Discourse):
+class Window(Context):
     """`doc.text` is `excerpt.text`, so the links' offsets hold in both."""
 
-    def __init__(self, excerpt: Excerpt, doc: Doc, links: Sequence[Link]) -> None:
-        super().__init__(doc, links)
+    def __init__(self, excerpt: Excerpt, sentences: Sequence[Span], links: Sequence[Link]) -> None:
+        super().__init__(sentences, links)
         self.excerpt = excerpt
 
 
@@ -67,14 +68,14 @@ class Windows:
     def _is_anaphoric(self, sentence: Sentence, resolver: str) -> bool:
         if resolver == INDEXED:
             return bool(_stored_links(sentence))
-        return resolver != "none" and bool(
-            _pronouns(sentence) or _has_bare_description(self._parses[sentence.prose.text])
-        )
+        parse = self._parses[sentence.prose.text]
+        return resolver != "none" and (bool(_pronouns(sentence)) or _has_bare_description(parse))
 
     def _excerpt(self, sentence: Sentence, resolver: str, size: int) -> Excerpt:
         if resolver == INDEXED:
             return self._linked_excerpt(sentence)
         sentences = Excerpt.around(self._snapshot, sentence, size + CHAIN if size else 0, 0).sentences
+        # A pronoun that could be the same as the target's needs a window of its own.
         first, sought = len(sentences) - 1 - size, _pronouns(sentence)
         for number in reversed(range(len(sentences) - 1)):
             if number >= first and sought & _pronouns(sentences[number]):
@@ -96,14 +97,16 @@ class Windows:
     def _window(self, excerpt: Excerpt, resolver: str | None, size: int) -> Window:
         key = (excerpt.sentences[-1].place, resolver, size)
         if key not in self._windows:
-            doc = _join([self._parses[sentence.prose.text] for sentence in excerpt.sentences])
-            kinds = (sentence.passage.kind for sentence in excerpt.sentences)
-            doc.spans["headings"] = [span for span, kind in zip(doc.sents, kinds, strict=True) if kind == "heading"]
+            parses = [self._parses[sentence.prose.text] for sentence in excerpt.sentences]
+            doc = _join(parses)
+            spans = [doc[start:end] for start, end in pairwise(accumulate(map(len, parses), initial=0))]
+            headings = (sentence.passage.kind == "heading" for sentence in excerpt.sentences)
+            doc.spans["headings"] = list(compress(spans, headings))
             if resolver is None or resolver == INDEXED:
                 links = _ready_links(excerpt) if resolver else []
             else:
                 links = list(shared_resolver(resolver, size).resolve(doc))
-            self._windows[key] = Window(excerpt, doc, links)
+            self._windows[key] = Window(excerpt, spans, links)
         return self._windows[key]
 
 

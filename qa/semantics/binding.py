@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from coref import wordnet
@@ -57,6 +58,24 @@ class Binder:
         self.anaphors = {match.quotient.name(variable): variable for variable in own}
         self._places: dict[int, dict[str, float]] = {}
 
+    def select(self, fillers: Iterable[Filler]) -> list[Filler]:
+        """Those that can be bound. Where the roles alone settle the variable, only its phrases can."""
+        admitted = list(filter(self._admits, fillers))
+        return [filler for filler in admitted if self.match.completes(filler.variable)] or admitted
+
+    def _admits(self, filler: Filler) -> bool:
+        """This is where named entities filter, as in the paper."""
+        match = self.match
+        word = match.predications.get(filler.variable)
+        if word is None or word.pos is None or match.is_barred(filler.variable):
+            return False
+        words = match.predications.keys() & range(filler.start, filler.end)
+        if words <= match.echoes and not match.question.offers_choice:
+            return False
+        # Only "How many...?" names the unit itself.
+        lacks_unit = filler.form == "number" and match.question.sort != "count"
+        return not (lacks_unit or sorts.clashes(match.matcher.sort, filler.entity))
+
     def describe(self, filler: Filler) -> dict[str, float]:
         if filler.variable not in self._places:
             self._places[filler.variable] = self._place(filler.variable)
@@ -108,7 +127,7 @@ class Binder:
         return {
             "fit": match.matcher.fit(entity, match.predications[variable].predicate),
             "echoed": echoes / max(len(words), 1),
-            "all_echo": float(echoes == len(words)),
+            "chosen": float(echoes == len(words)),
             "holds_focus": float(self.focus is not None and start <= self.focus < end),
             "text_nearness": sum(share / (1 + gap) ** 0.5 for gap, share in gaps if gap > 0),
             "after_anchor": sum(share for anchor, share in self.anchors if 0 < left - anchor <= 3),

@@ -98,7 +98,9 @@ def _predication(token: Token, negated: bool) -> Predication:
     text = token.text
     stem = _stem(text)
     pos = OPEN_CLASSES.get(token.pos_) if stem and token.tag_ not in WH_TAGS else None
-    lemma = token.lemma_.lower() if pos else token.lower_
+    # After "did" a verb is its own lemma, so "What did she found?" is not about finding.
+    is_bare = pos == "v" and any(left.dep_ == "aux" and left.lemma_ == "do" for left in token.lefts)
+    lemma = token.lemma_.lower() if pos and not is_bare else token.lower_
     return Predication(lemma, text, stem, pos, token.pos_ == "PROPN", entity_type(token), negated)
 
 
@@ -110,7 +112,7 @@ def entity_type(token: Token) -> str:
 def _has_variable(token: Token) -> bool:
     if token.tag_ in WH_TAGS:
         return token.dep_ != "det" and _relativised(token) is None
-    return token.dep_ != "expl" and token.lemma_ != "be" if token.pos_ in OPEN_CLASSES else token.pos_ == "PRON"
+    return (token.pos_ in OPEN_CLASSES or token.pos_ == "PRON") and token.dep_ != "expl" and token.lemma_ != "be"
 
 
 def _negates(token: Token) -> bool:
@@ -148,13 +150,16 @@ def _variable(token: Token) -> Token:
 
 def _members(token: Token) -> list[Token]:
     """A token and those that are coordinated after it."""
-    return [token, *(member for child in token.rights if child.dep_ == "conj" for member in _members(child))]
+    members = [token]
+    for member in members:
+        members += (child for child in member.rights if child.dep_ == "conj")
+    return members
 
 
 def _subjects(verb: Token) -> list[Token]:
     """The surface subjects, also those understood through coordination, control or a reduced relative."""
-    if overt := _child(verb, *SUBJECTS):
-        return _members(overt)
+    if overt := [child for child in verb.children if child.dep_ in SUBJECTS and not _is_fronted_object(child)]:
+        return _members(overt[0])
     dep, head = verb.dep_, verb.head
     if dep in ("acl", "relcl", "amod"):
         return [head]
@@ -201,7 +206,7 @@ def _given_name(verb: Token) -> Token | None:
 def _attachments(token: Token) -> Iterator[Edge]:
     """The edges from a token's governor to it and its conjuncts, unless it is a subject."""
     dep, head = token.dep_, token.head
-    if dep in SUBJECTS and head.pos_ in ("VERB", "AUX"):
+    if dep in SUBJECTS and head.pos_ in ("VERB", "AUX") and not _is_fronted_object(token):
         return
     if dep in ("ROOT", "acl", "relcl", "prep", "det", "aux", "auxpass", "cc", "case"):
         return
@@ -213,15 +218,47 @@ def _attachments(token: Token) -> Iterator[Edge]:
 
 
 def _governor(token: Token) -> tuple[Token, str]:
-    dep, head = token.dep_, token.head
-    if dep in ("pobj", "pcomp"):
-        role = {"agent": "ARG1", "dative": "ARG3"}.get(head.dep_, head.lower_)
-        while head.head.pos_ == "ADP" and head.head != head:
-            head = head.head
-        return head.head, role
+    dep, head = token.dep_, _head(token)
+    if preposition := head if dep in ("pobj", "pcomp") and head.pos_ != "VERB" else _stranded(token):
+        return _through(preposition, token)
     if (dep == "appos" and token.pos_ != "NUM") or (dep in ("compound", "nmod") and _is_title(token)):
         return head, EQUALS
-    return head, ROLES.get(dep, "mod")
+    if _is_fronted_object(token):
+        return head, "ARG2"
+    return head, ROLES.get(dep, head.lower_ if dep == "pobj" else "mod")
+
+
+def _is_fronted_object(token: Token) -> bool:
+    """Whether it is the "Who" of "Who did Acme buy?", which the parser often takes for a second subject."""
+    if token.dep_ not in ("nsubj", "dep", "dative", "attr") or token.left_edge.tag_ not in ("WP", "WDT"):
+        return False
+    verb = _head(token)
+    return verb.pos_ == "VERB" and any(left.dep_ in SUBJECTS and left.i > token.i for left in verb.lefts)
+
+
+def _head(token: Token) -> Token:
+    """Its head, or the main verb if it was hung on an auxiliary."""
+    return token.head.head if token.head.dep_ in ("aux", "auxpass") else token.head
+
+
+def _stranded(token: Token) -> Token | None:
+    """The "by" that belongs with "Who" in "Who was it bought by?"."""
+    if token.dep_ not in ("pobj", "dobj", "dep", "attr", "nsubj") or token.left_edge.tag_ not in WH_TAGS:
+        return None
+    return next(
+        (t for t in _head(token).rights if t.dep_ in ("prep", "agent") and not t.n_rights and not t.n_lefts), None
+    )
+
+
+def _through(preposition: Token, token: Token) -> tuple[Token, str]:
+    """The governor and role of a preposition's object."""
+    role = {"agent": "ARG1", "dative": "ARG3"}.get(preposition.dep_, preposition.lower_)
+    governor = preposition.head
+    while governor.pos_ == "ADP" and governor.head != governor:
+        governor = governor.head
+    if role == "by" and token.lower_ in ("who", "whom"):
+        return governor, "ARG1"
+    return governor, EQUALS if role == "of" and governor.lower_ == "which" else role
 
 
 def _is_title(token: Token) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from coref import wordnet
-from qa.semantics.contrasts import rivals
+from qa.semantics.contrasts import alike, rivals
 from qa.semantics.graphs import Predication
 
 Relation = Literal["same", "morphology", "synonym", "hyponym", "antonym"]
@@ -50,28 +50,30 @@ class Lexicon:
 
     def _offered(self, word: Predication) -> Iterator[Key]:
         """A word's keys, the closest relations first."""
-        yield from (("same", word.predicate), ("same", word.text.lower()))
+        yield from (("same", word.predicate), ("same", f"as written: {word.text.lower()}"))
         yield from (("morphology", word.stem), ("morphology", word.predicate))
         if self._uses_wordnet and word.pos:
-            senses = wordnet.entry(dictionary_form(word), word.pos).senses[:SENSES]
-            yield from (("synonym", sense) for sense in senses)
+            # WordNet has a few rivals as synonyms, and then they are rivals.
             yield "antonym", word.predicate
+            senses = wordnet.entry(_dictionary_form(word), word.pos).senses[:SENSES]
+            yield from (("synonym", key) for key in (*senses, f"{word.pos}:{word.predicate}"))
             if not word.proper:
                 above = wordnet.hypernyms(word.predicate, word.pos, SENSES)
                 yield from (("hyponym", sense) for sense, steps in above.items() if 0 < steps <= MAX_STEPS)
 
 
-def dictionary_form(word: Predication) -> str:
+def _dictionary_form(word: Predication) -> str:
     return word.text if word.proper or word.entity == "NORP" else word.predicate
 
 
 def _sought(word: Predication) -> Iterator[Key]:
-    yield from (("same", word.predicate), ("same", word.text.lower()), ("morphology", word.stem))
+    yield from (("same", word.predicate), ("same", f"as written: {word.text.lower()}"), ("morphology", word.stem))
     pos = word.pos or "n"
     # A search query has no capitals to tell that "chinese" is a name.
-    entry = wordnet.entry(dictionary_form(word), pos)
+    entry = wordnet.entry(_dictionary_form(word), pos)
     entry = entry if entry.senses else wordnet.entry(word.text.capitalize(), pos)
     yield from (("morphology", other.lower()) for other in (*entry.relatives, *entry.pertainyms))
     for sense in entry.senses[:SENSES]:
         yield from (("synonym", sense), ("hyponym", sense))
+    yield from (("synonym", f"v:{other}") for other in (alike(word.predicate) if pos == "v" else ()))
     yield from (("antonym", other) for other in (*entry.antonyms, *(rivals(word.predicate) if pos == "v" else ())))

@@ -93,11 +93,17 @@ class Match:
         if len(options[asked]) == 1:
             return options[asked][0]
         edges, negated = self.matcher.edges, self.question.content[asked].negated
-        company = [options.get(a if b == asked else b, []) for a, b, _ in edges if asked in (a, b)]
+        company = [
+            (Arc(role, a == asked), options.get(b if a == asked else a, [])) for a, b, role in edges if asked in (a, b)
+        ]
+
+        def kept(pair: Pair, arc: Arc, other: Pair) -> float:
+            same_role = arc in self.quotient.arcs(pair.variable, other.variable)
+            return self.quotient.closeness(pair.variable, other.variable) + same_role
 
         def merit(pair: Pair) -> float:
-            near = (max((self.quotient.closeness(pair.variable, o.variable) for o in c), default=0) for c in company)
-            return pair.strength + 0.2 * sum(near) - 0.1 * (self.predications[pair.variable].negated != negated)
+            near = sum(max((kept(pair, arc, other) for other in others), default=0) for arc, others in company)
+            return pair.strength + 0.15 * near - 0.1 * (self.predications[pair.variable].negated != negated)
 
         return max(options[asked], key=merit)
 
@@ -129,8 +135,16 @@ class Match:
             "focus": self.strength(question.focus),
             "sort": max(map(self.fit, own), default=0) if self.matcher.sort != sorts.ANY else sorts.UNKNOWN_FIT,
             "open_role": max((self.fit(v) * filled for v in fresh if (filled := self.fills(v))), default=0),
+            "complete": float(any(map(self.completes, fresh))),
             **{name: float(name == self.conflict) for name in CONFLICTS},
         }
+
+    @property
+    def cover(self) -> float:
+        """The share of the question that the graph or the title supplies, in any way."""
+        return (
+            sum(share * self.strength(asked) for asked, share in self.matcher.shares.items()) + self.features["title"]
+        )
 
     def strength(self, asked: int | None) -> float:
         return self.pairs[asked].strength if asked in self.pairs else 0.0
@@ -171,6 +185,19 @@ class Match:
             if self.predications[self.pairs[focus].variable].pos == "v":
                 best = max(best, self._agreement(focus, Arc("ARG1", True), variable))
         return best
+
+    def completes(self, variable: int) -> bool:
+        """Whether it is of the sort, and in the open role of a main verb whose other arguments are all as asked."""
+        verb = self.question.main
+        if verb not in self.pairs or variable in self.echoes or not self.fit(variable) or self.fills(variable) < 1:
+            return False
+        others = [(b, role) for a, b, role in self.matcher.edges if a == verb and role in CORE_ROLES]
+        agreed = [
+            b in self.pairs and self._agreement(verb, Arc(role, True), self.pairs[b].variable) == 1
+            for b, role in others
+            if b != self.question.open
+        ]
+        return bool(agreed) and all(agreed) and bool(self.quotient.arcs(self.pairs[verb].variable, variable))
 
     def is_barred(self, variable: int) -> bool:
         """Whether it would answer, if the sentence did not deny or turn round what was asked."""

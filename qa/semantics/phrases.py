@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from coref.lexicon import word_set
 from qa.semantics.graphs import YEAR, entity_type
+from qa.semantics.sorts import NUMERIC_ENTITIES
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 NOMINALS = {"NOUN", "PROPN", "NUM"}
 PLACES = {"GPE", "LOC", "FAC"}
-DIGITS = {"CARDINAL", "DATE", "TIME", "QUANTITY", "MONEY", "PERCENT", "ORDINAL"}
 QUOTES = {'"', "“", "”", "``", "''"}
 FORMS = word_set("entity address year number quoted name noun possessed modifier of extended coordination adjective")
 
@@ -42,9 +42,13 @@ def fillers(sentence: Span) -> list[Filler]:
             end -= 1
         if start < end and (start, end) not in found:
             span = doc[start:end]
-            if not all(token.pos_ in ("PRON", "DET") for token in span):
+            if not all(token.pos_ in ("PRON", "DET") for token in span) and _is_balanced(span.text):
                 found[start, end] = as_filler(span, form)
     return list(found.values())
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count('"') % 2 == 0 and all(text.count(a) == text.count(b) for a, b in ("()", "[]", "“”"))
 
 
 def as_filler(span: Span, form: str) -> Filler:
@@ -61,7 +65,7 @@ def _entities(entities: list[Span]) -> Iterator[tuple[int, int, str]]:
         yield entity.start - (entity.start > 0 and doc[entity.start - 1].is_currency), entity.end, "entity"
         if following and {entity.label_, following.label_} <= PLACES and doc[entity.end : following.start].text == ",":
             yield entity.start, following.end, "address"
-        if entity.label_ in DIGITS and len(entity) > 1:
+        if entity.label_ in NUMERIC_ENTITIES and len(entity) > 1:
             for token in entity:
                 if token.like_num and token.dep_ != "compound":
                     first = min((left.i for left in token.lefts if left.dep_ == "compound"), default=token.i)

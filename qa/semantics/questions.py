@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from coref import wordnet
 from coref.lexicon import word_set
 from coref.parser import load_parser
 from qa.semantics.graphs import Predication, build_graph, predications
@@ -26,6 +27,13 @@ CLASSIFIERS = word_set("name kind type sort form example term title")
 FILLERS = word_set("please many much else exactly first full last")
 SORT_OF_WH = {"who": "person", "whom": "person", "whose": "person", "when": "time", "where": "place"}
 SORT_OF_DEGREE = {"many": "count", "much": "money", "long": "duration", "old": "duration", "often": "duration"}
+PREAMBLE = re.compile(
+    r"^(?:please,? )?(?:(?:can|could|would|do|does) (?:you|anyone) (?:please )?|i(?: want| need|'d like) to )?"
+    rf"(?:tell me|know|explain|say|remember) (?=(?:{'|'.join(sorted(WH_WORDS))}|the) )",
+    re.IGNORECASE,
+)
+HINT = "actually"
+"""An adverb, put before a verb so that the parser knows it for one."""
 WHY = re.compile(r"\b(?:how come|for what (?:reason|purpose)|what (?:is|was) the reason)\b")
 
 
@@ -44,20 +52,42 @@ class Question:
     """The main predicate."""
     content: dict[int, Predication]
     """The predications that a sentence should match."""
+    offers_choice: bool
+    """Whether the answer may be one of its own words, as in "Is it red or green?"."""
 
 
 def parse_question(text: str) -> Question:
     # The parser learnt from edited text, and reads a search query better when it looks like a sentence.
-    text = " ".join(text.split())
+    text = PREAMBLE.sub("", " ".join(text.split()))
     first = text.partition(" ")[0].lower()
     text = text.capitalize() if text.isupper() else text[:1].upper() + text[1:]
     if text[-1:] not in "?.!" and (first in WH_WORDS or first in AUXILIARIES):
         text += "?"
-    return read_question(load_parser()(text))
+    doc = load_parser()(text)
+    if (verb := _missed_verb(doc)) is None:
+        return read_question(doc)
+    return read_question(load_parser()(f"{text[: verb.idx]}{HINT} {text[verb.idx :]}"), hint=verb.i)
 
 
-def read_question(doc: Doc) -> Question:
+def _missed_verb(doc: Doc) -> Token | None:
+    """The verb that "did" calls for, if the parser found none: it reads "What did the cat chase?" as of a chase."""
+    do = next((token for token in doc[:5] if token.lower_ in ("do", "does", "did")), None)
+    if do is None or (do.dep_ == "aux" and do.head.pos_ == "VERB"):
+        return None
+    for token in doc[do.i + 2 :]:
+        could_be = token.is_lower and wordnet.entry(token.text, "v").senses
+        could_start = token.nbor(-1).tag_ not in ("DT", "IN", "TO", "POS", "PRP$", "CC", "HYPH")
+        could_end = not _next_word(token) or token.nbor().pos_ not in ("NOUN", "NUM", "VERB")
+        # "Who did the music for the play?" has its verb already.
+        if could_be and could_start and could_end and not (doc[0].lower_ == "who" and token.dep_ == "pobj"):
+            return token
+    return None
+
+
+def read_question(doc: Doc, hint: int | None = None) -> Question:
+    """`hint` is the number of a token that was put in only for the parser."""
     graph = build_graph(doc[:])
+    graph.remove_nodes_from([hint])
     wh = _wh_word(doc)
     request = _request(doc)
     kind = _kind(doc, wh, request)
@@ -72,7 +102,7 @@ def read_question(doc: Doc) -> Question:
     opened = variable.i if variable is not None and variable.i in graph else None
     verbs = [number for number, word in content.items() if word.pos == "v" and doc[number].dep_ != "amod"]
     main = min(verbs, key=lambda verb: (not graph.has_edge(verb, opened), len(list(doc[verb].ancestors))), default=noun)
-    return Question(graph, kind, sort, wh.lower_ if wh else "", opened, noun, main, content)
+    return Question(graph, kind, sort, wh.lower_ if wh else "", opened, noun, main, content, _offers_choice(doc))
 
 
 def _next_word(token: Token) -> str:
@@ -108,8 +138,11 @@ def _kind(doc: Doc, wh: Token | None, request: Token | None) -> Kind:
         return "why"
     if wh and wh.lower_ == "how":
         return "factoid" if _degree(wh) else "how"
-    offers_choice = any(token.lower_ == "or" and _next_word(token) != "not" for token in doc)
-    return "yes/no" if _is_inverted(doc) and not (wh or request or offers_choice) else "factoid"
+    return "yes/no" if _is_inverted(doc) and not (wh or request or _offers_choice(doc)) else "factoid"
+
+
+def _offers_choice(doc: Doc) -> bool:
+    return any(token.lower_ == "or" and _next_word(token) != "not" for token in doc)
 
 
 def _is_inverted(doc: Doc) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from networkx import DiGraph
     from spacy.tokens import Span
 
-    from qa.semantics.discourse import Discourse
+    from qa.semantics.contexts import Context
 
 Needs = Callable[[Predication], Collection[int]]
 """Which of the question's variables a predication could supply."""
@@ -37,75 +37,81 @@ class Enriched:
     links: Sequence[Link]
 
 
-def baseline(discourse: Discourse, needs: Needs) -> Enriched:
-    return Enriched(discourse.graph(discourse.target), discourse.target.text, ())
+def baseline(context: Context, needs: Needs) -> Enriched:
+    return Enriched(context.graph(context.target), context.target.text, ())
 
 
-def antecedent(discourse: Discourse, needs: Needs) -> Enriched:
+def antecedent(context: Context, needs: Needs) -> Enriched:
     """The text of each antecedent takes its anaphor's place, and so its whole noun phrase joins the graph."""
-    links = _pronouns(discourse, discourse.target)
-    merged = [variable for link in links for variable in _phrase(discourse, link)]
-    return Enriched(_merge(discourse, links, dict.fromkeys(merged, CERTAIN)), rewrite(discourse.target, links), links)
+    links = _pronouns(context, context.target)
+    merged = [variable for link in links for variable in _phrase(context, link)]
+    return Enriched(_merge(context, links, dict.fromkeys(merged, CERTAIN)), rewrite(context.target, links), links)
 
 
-def direct_subst(discourse: Discourse, needs: Needs) -> Enriched:
+def direct_subst(context: Context, needs: Needs) -> Enriched:
     """The predication of each antecedent's head noun."""
-    return _annotated(discourse, lambda head: [head])
+    return _annotated(context, lambda head: [head])
 
 
-def partial_rmrs(discourse: Discourse, needs: Needs) -> Enriched:
+def partial_rmrs(context: Context, needs: Needs) -> Enriched:
     """The head's predication, and every other one that has its variable as an argument or is an argument of it."""
 
     def constraints(head: int) -> list[int]:
-        graph = discourse.graph(discourse.sentence_of(head))
+        graph = context.graph(context.sentence_of(head))
         return [head, *graph.predecessors(head), *graph.successors(head)] if head in graph else []
 
-    return _annotated(discourse, constraints)
+    return _annotated(context, constraints)
 
 
-def full_rmrs(discourse: Discourse, needs: Needs) -> Enriched:
+def full_rmrs(context: Context, needs: Needs) -> Enriched:
     """Each antecedent's whole sentence, and the one before it if a link joins the two."""
-    links = _pronouns(discourse, discourse.target)
-    merged = {sentence.start: sentence for sentence in (_source(discourse, link) for link in links)}
+    links = _pronouns(context, context.target)
+    merged = {sentence.start: sentence for sentence in (_source(context, link) for link in links)}
     for sentence in list(merged.values()):
-        for link in _pronouns(discourse, sentence) if sentence != discourse.target else []:
-            if (source := _source(discourse, link)).end == sentence.start:
+        for link in _pronouns(context, sentence) if sentence != context.target else []:
+            if (source := _source(context, link)).end == sentence.start:
                 merged[source.start] = source
                 links.append(link)
-    sentences = [sentence for _, sentence in sorted({**merged, discourse.target.start: discourse.target}.items())]
-    variables = [variable for sentence in sentences for variable in discourse.graph(sentence)]
-    graph = _merge(discourse, links, dict.fromkeys(variables, CERTAIN))
+    sentences = [sentence for _, sentence in sorted({**merged, context.target.start: context.target}.items())]
+    variables = [variable for sentence in sentences for variable in context.graph(sentence)]
+    graph = _merge(context, links, dict.fromkeys(variables, CERTAIN))
     return Enriched(graph, " ".join(sentence.text for sentence in sentences), links)
 
 
-def selective(discourse: Discourse, needs: Needs) -> Enriched:
+def selective(context: Context, needs: Needs) -> Enriched:
     """The antecedent's phrase, and whatever else is said of it that the question needs and the sentence lacks."""
-    own = discourse.links_in(discourse.target)
-    have = {asked for word in predications(discourse.graph(discourse.target)).values() for asked in needs(word)}
+    own = context.links_in(context.target)
+    have = {asked for word in predications(context.graph(context.target)).values() for asked in needs(word)}
     links: dict[Link, None] = {}
     weights: dict[int, float] = {}
     needed: set[int] = set()
     for first in own:
         confidence = 1.0
-        for link in _chain(discourse, first):
+        for link in _chain(context, first):
             links[link] = None
             confidence *= link.confidence
-            graph = discourse.graph(_source(discourse, link))
+            graph = context.graph(_source(context, link))
             wanted = [variable for variable, word in predications(graph).items() if not have.issuperset(needs(word))]
-            steps = _steps(graph, discourse.heads(_antecedent(link)), wanted) | dict.fromkeys(
-                _phrase(discourse, link), 0
-            )
+            steps = _steps(graph, context.heads(_antecedent(link)), wanted) | dict.fromkeys(_phrase(context, link), 0)
             needed |= steps.keys() & wanted
             for variable, count in steps.items():
                 weights[variable] = max(weights.get(variable, 0), min(confidence**DOUBT, CERTAIN) * DECAY**count)
-    text = rewrite(discourse.target, own)
-    words = " ".join(word for word in dict.fromkeys(discourse.doc[v].text for v in sorted(needed)) if word not in text)
-    return Enriched(_merge(discourse, list(links), weights), f"{text} ({words})" if words else text, list(links))
+    text = rewrite(context.target, own)
+    if any(context.doc[variable].text not in text for variable in needed):
+        text = " ".join([*_stretches(context, weights), text])
+    return Enriched(_merge(context, list(links), weights), text, list(links))
 
 
-def _chain(discourse: Discourse, first: Link) -> list[Link]:
+def _stretches(context: Context, variables: Collection[int]) -> Iterator[str]:
+    """Each earlier sentence from the first of these to the last. A neural ranker reads that better than loose words."""
+    for sentence in context.sentences[:-1]:
+        if inside := [variable for variable in variables if sentence.start <= variable < sentence.end]:
+            yield f"{context.doc[min(inside) : max(inside) + 1].text}."
+
+
+def _chain(context: Context, first: Link) -> list[Link]:
     """A link, and those that go on from its antecedent: "It" to "the company" to "Acme"."""
-    onward = {link.anaphor.head: link for link in discourse.links}
+    onward = {link.anaphor.head: link for link in context.links}
     chain = [first]
     while (link := onward.get(_antecedent(chain[-1]).head)) and link not in chain:
         chain.append(link)
@@ -123,9 +129,9 @@ def _steps(graph: DiGraph, heads: Sequence[int], wanted: Sequence[int]) -> dict[
     return {between: steps[between] for variable in wanted for between in paths.get(variable, ())}
 
 
-def _pronouns(discourse: Discourse, sentence: Span) -> list[Link]:
+def _pronouns(context: Context, sentence: Span) -> list[Link]:
     """The paper's strategies follow no names or descriptions."""
-    return [link for link in discourse.links_in(sentence) if link.kind == "pronoun"]
+    return [link for link in context.links_in(sentence) if link.kind == "pronoun"]
 
 
 def _antecedent(link: Link) -> Mention:
@@ -133,51 +139,51 @@ def _antecedent(link: Link) -> Mention:
     return link.antecedent
 
 
-def _source(discourse: Discourse, link: Link) -> Span:
-    return discourse.sentence_of(discourse.variable_at(_antecedent(link).head))
+def _source(context: Context, link: Link) -> Span:
+    return context.sentence_of(context.variable_at(_antecedent(link).head))
 
 
-def _phrase(discourse: Discourse, link: Link) -> range:
-    return discourse.variables(_antecedent(link).start, _antecedent(link).end)
+def _phrase(context: Context, link: Link) -> range:
+    return context.variables(_antecedent(link).start, _antecedent(link).end)
 
 
-def _annotated(discourse: Discourse, select: Callable[[int], Iterable[int]]) -> Enriched:
+def _annotated(context: Context, select: Callable[[int], Iterable[int]]) -> Enriched:
     """Merge what `select` takes for each antecedent's head, and write it as the paper does: "They (countries)"."""
-    links, target = _pronouns(discourse, discourse.target), discourse.target
+    links, target = _pronouns(context, context.target), context.target
     merged: list[int] = []
     text = target.text
     for link in reversed(links):
-        taken = sorted({variable for head in discourse.heads(_antecedent(link)) for variable in select(head)})
+        taken = sorted({variable for head in context.heads(_antecedent(link)) for variable in select(head)})
         merged += taken
         place = link.anaphor.end - target.start_char
-        text = f"{text[:place]} ({' '.join(discourse.doc[variable].text for variable in taken)}){text[place:]}"
-    return Enriched(_merge(discourse, links, dict.fromkeys(merged, CERTAIN)), text, links)
+        text = f"{text[:place]} ({' '.join(context.doc[variable].text for variable in taken)}){text[place:]}"
+    return Enriched(_merge(context, links, dict.fromkeys(merged, CERTAIN)), text, links)
 
 
-def _merge(discourse: Discourse, links: Sequence[Link], weights: Mapping[int, float]) -> DiGraph:
+def _merge(context: Context, links: Sequence[Link], weights: Mapping[int, float]) -> DiGraph:
     """The target's graph with these variables of earlier sentences, and an equality for each link."""
-    graph = discourse.graph(discourse.target)
+    graph = context.graph(context.target)
     if not links:
         return graph
     graph = graph.copy()
-    for sentence in discourse.sentences[:-1]:
+    for sentence in context.sentences[:-1]:
         if taken := [variable for variable in weights if sentence.start <= variable < sentence.end]:
-            source = discourse.graph(sentence)
+            source = context.graph(sentence)
             taken = sorted(filter(source.has_node, taken))
             graph.add_nodes_from(
                 (variable, {**source.nodes[variable], "weight": weights[variable]}) for variable in taken
             )
             graph.add_edges_from(edge for edge in source.edges(taken, data=True) if edge[1] in weights)
     for link in links:
-        anaphor = discourse.variable_at(link.anaphor.head)
-        heads = [head for head in discourse.heads(_antecedent(link)) if head in graph and anaphor in graph]
+        anaphor = context.variable_at(link.anaphor.head)
+        heads = [head for head in context.heads(_antecedent(link)) if head in graph and anaphor in graph]
         graph.add_edges_from(((anaphor, head) for head in heads if head != anaphor), role=EQUALS)
     return graph
 
 
 @dataclass(frozen=True, slots=True)
 class Strategy:
-    enrich: Callable[[Discourse, Needs], Enriched]
+    enrich: Callable[[Context, Needs], Enriched]
     summary: str
     around: int = 0
     """How many sentences on either side are submitted too. More text can only help, so this is an upper bound."""

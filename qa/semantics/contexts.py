@@ -13,16 +13,16 @@ from qa.semantics.phrases import Filler, fillers
 
 if TYPE_CHECKING:
     from networkx import DiGraph
-    from spacy.tokens import Doc, Span
+    from spacy.tokens import Span
 
 
-class Discourse:
-    """The last sentence of `doc` is the target. Each sentence's graph is built when it is first asked for."""
+class Context:
+    """The last of the sentences is the target. Each sentence's graph is built when it is first asked for."""
 
-    def __init__(self, doc: Doc, links: Sequence[Link]) -> None:
-        self.doc = doc
+    def __init__(self, sentences: Sequence[Span], links: Sequence[Link]) -> None:
+        self.doc = sentences[0].doc
         self.links = [link for link in links if link.antecedent]
-        self.sentences = list(doc.sents)
+        self.sentences = sentences
         self.target = self.sentences[-1]
         self._graphs: dict[int, DiGraph] = {}
         self._fillers: dict[int, list[Filler]] = {}
