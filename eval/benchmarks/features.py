@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property, partial
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Annotated, Any, NamedTuple
@@ -58,10 +58,11 @@ class Workload:
         return self.records("wikipedia/part-0.jsonl.gz", number)
 
     def questions(self, number: int) -> Path:
-        """A file of nq's questions about the paragraphs that the index holds at every scale."""
+        """A file of nq's questions. A larger scale repeats those of the smallest, since questions differ in cost."""
         held = {record["id"] for record in self.records(NQ, PARAGRAPHS)}
         asked = (one for one in read_questions(self.data / "qa/nq/dev.jsonl") if held.intersection(one.docs))
-        rows = [{"id": one.id, "question": one.text, "answers": one.answers} for one in islice(asked, number)]
+        chosen = islice(cycle(islice(asked, max(number // self.scale, 1))), number)
+        rows = [{"id": n, "question": one.text, "answers": one.answers} for n, one in enumerate(chosen, 1)]
         WRITERS["jsonl"](path := self.folder / "questions.jsonl", rows)
         return path
 
