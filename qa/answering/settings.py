@@ -52,6 +52,6 @@ class Settings:
 
 PRESETS = {
     "default": Settings(),
-    "paper": Settings("paper", resolver="lappin-leass"),
+    "paper": Settings("paper", resolver="lappin-leass", threshold=0.2),
     "thorough": Settings("thorough", resolver="contextual"),
 }
