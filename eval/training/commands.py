@@ -5,14 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 
 from eval.training.examples import write_examples
-from eval.training.fusion import fit_fusion, fit_retrieval, record
+from eval.training.fusion import fit_fusion, fit_retrieval, record_training
 from eval.training.sets import DataArgument, training_questions
-from qa.answering.scorer import WEIGHTS
 
 
 def retrieval(data: DataArgument) -> None:
     """Fit the scorer of retrieved sentences. Example: qa train retrieval DATA"""
-    fit_retrieval(training_questions(data), WEIGHTS)
+    fit_retrieval(training_questions(data))
 
 
 def examples(data: DataArgument, out: Path) -> None:
@@ -22,4 +21,4 @@ def examples(data: DataArgument, out: Path) -> None:
 
 def fusion(data: DataArgument) -> None:
     """Fit the fusion and the confidence. Example: qa train fusion DATA"""
-    fit_fusion(list(record(training_questions(data, "fusion"))), WEIGHTS)
+    fit_fusion(list(record_training(data)))

@@ -10,9 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from eval.judging import Question
 from eval.training.near_misses import NearMisses
-from eval.training.sets import Asked, training_questions
+from eval.training.sets import Asked, holds_answer, training_questions
 from eval.training.templates import pairs
 from qa.answering.analysis import Analyst
 from qa.answering.effort import Effort
@@ -39,7 +38,7 @@ def write_examples(data: Path, folder: Path) -> None:
     rankings, readings = [], []
     for asked in training_questions(data, "adapters"):
         retrieval = retrieve(asked.snapshot, asked.question.text)
-        if any(_holds_answer(asked.question, candidate.sentence) for candidate in retrieval.candidates):
+        if any(holds_answer(asked.question, candidate.sentence) for candidate in retrieval.candidates):
             rankings.append(ranking_example(asked, retrieval))
             readings.append(reading_example(asked, retrieval.candidates, near_misses, chance))
     readings += template_examples(data, chance)
@@ -50,8 +49,8 @@ def write_examples(data: Path, folder: Path) -> None:
 
 def ranking_example(asked: Asked, retrieval: Retrieval) -> Example:
     question, candidates = asked.question, retrieval.candidates[:RANKED]
-    if not any(_holds_answer(question, candidate.sentence) for candidate in candidates):
-        candidates += [one for one in retrieval.candidates if _holds_answer(question, one.sentence)][:1]
+    if not any(holds_answer(question, candidate.sentence) for candidate in candidates):
+        candidates += [one for one in retrieval.candidates if holds_answer(question, one.sentence)][:1]
     texts = {candidate.sentence: candidate.sentence.prose.text for candidate in candidates}
     if chosen := [one.sentence for one in worth_enriching(candidates, Effort(enriched=2))]:
         analyses = Analyst(asked.snapshot, question.text, retrieval.idf).analyse(chosen, Settings())
@@ -75,7 +74,7 @@ def reading_example(
     """The best frame that answers, the best others, and at times a near miss."""
     question = asked.question
     sentences = [candidate.sentence for candidate in candidates]
-    best = next(sentence for sentence in sentences if _holds_answer(question, sentence))
+    best = next(sentence for sentence in sentences if holds_answer(question, sentence))
     frames = [
         frame(asked.snapshot, best, WIDE if chance.random() < (0.6 if asked.set == "quoref" else 0.1) else NARROW)
     ]
@@ -107,10 +106,6 @@ def template_examples(data: Path, chance: random.Random) -> Iterator[Example]:
                 for question, answers in spans.items()
             ]
         }
-
-
-def _holds_answer(question: Question, sentence: Sentence) -> bool:
-    return question.is_answered_by(sentence.passage.origin.id, sentence.prose.text)
 
 
 def _window(question: str, excerpt: Excerpt, text: str, answers: Iterable[str]) -> Example:

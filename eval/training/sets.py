@@ -11,6 +11,7 @@ import typer
 
 from eval.judging import Question
 from eval.questions import read_questions
+from qa.answering.excerpts import Sentence
 from qa.index import Index
 from qa.store.protocol import Snapshot
 
@@ -40,3 +41,7 @@ def training_questions(data: Path, part: Part = "all") -> Iterator[Asked]:
                 kept = zlib.crc32(min(question.docs).encode()) % 4 == 0
                 if part == "all" or kept == (part == "fusion"):
                     yield Asked(name, question, snapshot)
+
+
+def holds_answer(question: Question, sentence: Sentence) -> bool:
+    return question.is_answered_by(sentence.passage.origin.id, sentence.prose.text)

@@ -28,6 +28,8 @@ LEXICAL = (
     "title_asked",
     "has_title",
     "question_length",
+    "rarest_missing",
+    "other_year",
 )
 MATCHED = (
     "predicates",
@@ -102,7 +104,10 @@ def propose(question: str, sightings: Sequence[Sighting], matches: bool) -> list
     akin = np.array([[ours <= theirs or theirs <= ours for theirs in words] for ours in words]) @ np.exp(pooled)
     asked, asks = set(terms(question)), {name: bool(pattern.search(question)) for name, pattern in ASKS.items()}
     return [
-        Proposal(same, {**_describe(same, matches), **_shape(same[0].found.text, question, asked, asks), "pooled": p, "akin": a})
+        Proposal(
+            same,
+            {**_describe(same, matches), **_shape(same[0].found.text, question, asked, asks), "pooled": p, "akin": a},
+        )
         for same, p, a in zip(groups.values(), pooled.tolist(), akin.tolist(), strict=True)
     ]
 
@@ -114,6 +119,7 @@ def _describe(same: Sequence[Sighting], matches: bool) -> dict[str, float]:
         **describe_sentence(best.target, analysis),
         **(analysis.check(best.found) if analysis else dict.fromkeys(SPAN_FEATURES, math.nan)),
         "reader": best.logit,
+        "reader_odds": min(max(best.logit, -4), 4),
         "reader_share": best.logit - best.frame_logit,
         "reader_probability": math.exp(best.logit - np.logaddexp(best.frame_logit, 0)),
         "frame": best.frame_logit,
@@ -147,13 +153,13 @@ def fuse(proposals: Sequence[Proposal]) -> list[Proposal]:
         return []
     penalties = np.array([CONTRADICTED * (proposal.features["span_barred"] == 1) for proposal in proposals])
     shares = log_softmax(load_scorer("answer-fusion")(columns([one.features for one in proposals])) + penalties)
-    order = np.argsort(-shares, kind="stable")
+    best = int(shares.argmax())
     # Sources that disagree are no reason to doubt that each says what it says, so a rival's pull is bounded.
-    first = {**proposals[order[0]].features, "share": max(math.exp(shares[order[0]]), 0.5)}
-    confidence = probability("answer-confidence", first, penalties[order[0]] + REPEATED * first["repeats"])
+    rows = [{**one.features, "share": max(math.exp(share), 0.5)} for one, share in zip(proposals, shares, strict=True)]
+    confidence = probability("answer-confidence", rows[best], penalties[best] + REPEATED * rows[best]["repeats"])
     return [
-        Proposal(proposals[n].sightings, first if n == order[0] else proposals[n].features, confidence * math.exp(gap))
-        for n, gap in zip(order, shares[order] - shares.max(), strict=True)
+        Proposal(proposals[n].sightings, rows[n], confidence * math.exp(shares[n] - shares[best]))
+        for n in np.argsort(-shares, kind="stable")
     ]
 
 

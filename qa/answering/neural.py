@@ -26,7 +26,9 @@ FAINT = math.log(0.02)
 """A sentence less likely than this is not read unless the others leave the answer unclear."""
 RIVAL = -1.0
 """A sentence that ranks within this of the best is read, or cited, however clear the answer."""
-MOST_FRAMES = 8
+UNCONVINCED = 0.0
+"""The logit that the ranker gives to "none of these"."""
+MOST_FRAMES = 10
 PLAIN_WORDS = {*PRONOUNS, "this", "that", "these", "those", "who", "which"}
 
 
@@ -45,24 +47,31 @@ class NeuralAnswerer:
             return self.clauses()
         *_, proposals = self.read()
         answers = [self._answer(proposal) for proposal in proposals[: self.settings.top]]
-        if self.work.analyst.question.kind != "factoid" and not self._is_clear(proposals):
+        if self.work.analyst.question.kind != "factoid" and not (answers and answers[0].confidence >= self.effort.lost):
             clause = self.clauses()[0]
             if not answers or clause.confidence > answers[0].confidence:
                 answers = [clause, *(answer for answer in answers if answer.text != clause.text)]
         return answers[: self.settings.top]
 
     def rank(self, candidates: Sequence[Candidate]) -> None:
-        work, ranker, candidates = self.work, self.effort.ranker, shortlist(candidates, self.effort)
-        enriched = worth_enriching(candidates, self.effort)
+        first = shortlist(candidates, self.effort)
+        logits = self._score(first, worth_enriching(first, self.effort))
+        if max(logits) < UNCONVINCED:
+            logits += self._score(candidates[len(first) :][: self.effort.further], ())
+        self.ranking = rank(candidates[: len(logits)], logits)
+
+    def _score(self, candidates: Sequence[Candidate], enriched: Sequence[Candidate]) -> list[float]:
+        work, ranker = self.work, self.effort.ranker
         # The ranker starts on the plain sentences while this thread parses the others.
         jobs = {
             one: work.score(ranker, one.sentence, one.sentence.prose.text) for one in candidates if one not in enriched
         }
-        for one, analysis in zip(enriched, self.analyse([one.sentence for one in enriched]), strict=True):
+        # The first sentence's parse is nearly always needed later, and this thread would only wait.
+        analyses = self.analyse([one.sentence for one in (*enriched, work.retrieval.candidates[0])])
+        for one, analysis in zip(enriched, analyses, strict=False):
             jobs[one] = work.score(ranker, one.sentence, analysis.enriched.text)
-        self.analyse([candidates[0].sentence])  # It is nearly always needed, and this thread would only wait.
         with work.timed("rank"):
-            self.ranking = rank(candidates, [jobs[one].result() for one in candidates])
+            return [jobs[one].result() for one in candidates]
 
     def analyse(self, sentences: Sequence[Sentence]) -> list[Analysis]:
         with self.work.timed("parse, resolve and merge"):
@@ -71,25 +80,28 @@ class NeuralAnswerer:
         return analyses
 
     def read(self) -> Iterator[list[Proposal]]:
-        """The answers after each round of reading."""
-        rounds, proposals = list(self.effort.rounds), []
-        frames = self._next_frames(rounds.pop(0), FAINT)
-        while True:
-            jobs = [self.work.read(self.effort.reader, label(one.candidate.sentence), text) for one, text in frames]
-            self.analyse([one.candidate.sentence for one, _ in frames[:2] if one.score >= FAINT])
-            with self.work.timed("read"):
-                self.readings += [(*pair, job.result()) for pair, job in zip(frames, jobs, strict=True)]
-            proposals = self._propose()
-            yield proposals
-            if rounds and not self._is_clear(proposals):
-                frames = self._second_look(rounds.pop(0))
-            else:
-                frames = self._next_frames(MOST_FRAMES - len(self.readings), self.ranking[0].score + RIVAL, alike=True)
-            if not frames:
-                return
+        """The answers after each round of reading: the likeliest sentences, more if in doubt, and any look-alikes."""
+        effort, best = self.effort, self.ranking[0]
+        yield (proposals := self._read(self._next_frames(effort.frames, FAINT)))
+        confidence = proposals[0].confidence if proposals else 0.0
+        if confidence < effort.sure:
+            lost = confidence < effort.lost
+            frames = self._next_frames(effort.frames, -math.inf if lost else FAINT)
+            if lost and best.candidate.features["asks_who"]:  # The name may stand much further back.
+                wide = frame(self.work.snapshot, best.candidate.sentence, WIDE)
+                if len(wide.text) > len(self.readings[0][1].text) + 100:
+                    frames = [(best, wide), *frames[: effort.frames - 1]]
+            if frames:
+                yield self._read(frames)
+        if frames := self._next_frames(MOST_FRAMES - len(self.readings), best.score + RIVAL, alike=True):
+            yield self._read(frames)
 
-    def _is_clear(self, proposals: Sequence[Proposal]) -> bool:
-        return bool(proposals) and proposals[0].confidence >= self.effort.sure
+    def _read(self, frames: Sequence[tuple[Ranked, Excerpt]]) -> list[Proposal]:
+        jobs = [self.work.read(self.effort.reader, label(one.candidate.sentence), text) for one, text in frames]
+        self.analyse([self.ranking[0].candidate.sentence])
+        with self.work.timed("read"):
+            self.readings += [(*pair, job.result()) for pair, job in zip(frames, jobs, strict=True)]
+        return self._propose()
 
     def _next_frames(self, most: int, least: float, alike: bool = False) -> list[tuple[Ranked, Excerpt]]:
         """Frames for the best sentences not yet read. With `alike`, only those worded much as the best one is."""
@@ -103,14 +115,6 @@ class NeuralAnswerer:
             if all(sentence.place != seen.place for _, excerpt in frames for seen in excerpt.sentences):
                 frames.append((one, frame(self.work.snapshot, sentence, NARROW)))
         return frames[len(self.readings) :]
-
-    def _second_look(self, most: int) -> list[tuple[Ranked, Excerpt]]:
-        """The best sentence in a wide frame if its antecedent may lie far back, and the next ones."""
-        best, narrow, _ = self.readings[0]
-        wide = frame(self.work.snapshot, best.candidate.sentence, WIDE)
-        if len(wide.text) > len(narrow.text) + 100 and best.candidate.features["asks_who"]:
-            return [(best, wide), *self._next_frames(most - 1, -math.inf)]
-        return self._next_frames(most, -math.inf)
 
     def _propose(self) -> list[Proposal]:
         """Fuse what has been read. The graph must see the first answer's sentence, as it can deny that answer."""

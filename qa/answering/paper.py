@@ -90,7 +90,7 @@ def load_weights(folder: str | None, features: str) -> Weights:
 
 
 def describe(candidate: Candidate, analysis: Analysis) -> dict[str, float]:
-    """What a sentence is ranked by: its match, and how well its passage was retrieved.
+    """What a sentence is ranked by: its match, its length, and how well its passage was retrieved.
 
     Retrieval's score for the sentence is left out. It counts the words of the sentences before, and would hide what
     resolving anaphors adds, as Watson et al. say of Morton's baseline.

@@ -29,8 +29,9 @@ ASKS = {
     "asks_where": re.compile(r"\bwhere\b|\b(what|which) (city|country|state|place)", re.IGNORECASE),
     "asks_amount": re.compile(r"\bhow (many|much|long|old|far|big|tall|large|high|fast)|percent", re.IGNORECASE),
 }
+_YEAR = re.compile(r"\b[12]\d{3}")
 _HOLDS = {
-    "holds_year": re.compile(r"\b[12]\d{3}"),
+    "holds_year": _YEAR,
     "holds_number": re.compile(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|million)\b"),
     "holds_name": re.compile(r" [A-Z][a-z]+ [A-Z]"),
     "holds_pronoun": re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]i[sm]|[Hh]er|[Ii]ts?|[Tt]he(?:y|m|ir))\b"),
@@ -104,6 +105,10 @@ def find_sentences(
         columns[name] = np.array([pattern.search(texts[row]) is not None for row in rows], float)
     for name, pattern in ASKS.items():
         columns[name] = np.full(len(rows), float(pattern.search(question) is not None))
+    # The question names a year, and the passage has only others.
+    years = set(_YEAR.findall(question))
+    held = (set(_YEAR.findall(" ".join(texts[a:b]))) if years else None for a, b in pairwise([*title_rows, len(texts)]))
+    columns["other_year"] = np.array([bool(found and years.isdisjoint(found)) for found in held], float)[owners]
     columns["is_heading"] = np.array([sentence.passage.kind == "heading" for sentence in sentences], float)
     return sentences, columns, idf
 
@@ -174,6 +179,7 @@ class _Counts:
             "lead_cover": self.cover(own + title + counts[titles + 3]),
             "terms_held": ((own + title) > 0).mean(axis=1),
             "passage_terms_held": (passage > 0).mean(axis=1),
+            "rarest_missing": ((passage == 0) * self.idf).max(axis=1) / self.idf.max(),
             "passage_pairs": np.maximum.reduceat(self.pairs, title_rows)[owners],
             "length": np.log1p(lengths[rows]),
             "position": np.log(rows - titles - 2),

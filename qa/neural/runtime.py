@@ -6,7 +6,6 @@ import json
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +54,11 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     return tokenizer
 
 
-@cache
+_loading: dict[Model, Future[Transformer]] = {}
+
+
 def start_loading(model: Model) -> Future[Transformer]:
-    return WORKERS.submit(Transformer, model)
+    """Load a model once. A download that failed is tried again when the model is next asked for."""
+    if model not in _loading or (_loading[model].done() and _loading[model].exception()):
+        _loading[model] = WORKERS.submit(Transformer, model)
+    return _loading[model]
