@@ -31,7 +31,7 @@ class Settings:
     weights: str | None = None
     """A folder that `qa train matcher` wrote, for the `paper` preset to use in place of the shipped weights."""
     top: int = 5
-    threshold: float = 0.33
+    threshold: float = 0.35
     """The confidence below which a question counts as not answered."""
 
     def __post_init__(self) -> None:
