@@ -61,7 +61,16 @@ class Binder:
     def select(self, fillers: Iterable[Filler]) -> list[Filler]:
         """Those that can be bound. Where the roles alone settle the variable, only its phrases can."""
         admitted = list(filter(self._admits, fillers))
-        return [filler for filler in admitted if self.match.completes(filler.variable)] or admitted
+        return [filler for filler in admitted if self._is_settled(filler.variable)] or admitted
+
+    def _is_settled(self, variable: int) -> bool:
+        """By the main verb's roles, or by being of the very sort and equal to what the answer is said to be."""
+        match, opened = self.match, self.match.question.open
+        if opened is None or variable in match.echoes:
+            return False
+        said = (pair.variable for asked, pair in match.pairs.items() if match.matcher.quotient.equal(asked, opened))
+        is_equal = any(other != variable and match.quotient.equal(other, variable) for other in said)
+        return match.completes(variable) or (is_equal and match.fit(variable) == 1)
 
     def _admits(self, filler: Filler) -> bool:
         """This is where named entities filter, as in the paper."""
@@ -69,7 +78,12 @@ class Binder:
         word = match.predications.get(filler.variable)
         if word is None or word.pos is None or match.is_barred(filler.variable):
             return False
-        words = match.predications.keys() & range(filler.start, filler.end)
+        # "The 15 countries" says no more than "countries" to the question "What country...?".
+        counts = filler.variable == self.focus and match.question.sort not in sorts.NUMERIC
+        inside = match.predications.keys() & range(filler.start, filler.end)
+        words = {
+            v for v in inside if not (counts and v < filler.variable and match.predications[v].entity == "CARDINAL")
+        }
         if words <= match.echoes and not match.question.offers_choice:
             return False
         # Only "How many...?" names the unit itself.
