@@ -31,8 +31,9 @@ def load_parser() -> Language:
         raise AnaphoraError(f"Cannot load a spaCy model from {source}: {error}") from error
     ops = NumpyOps(use_blis=False)  # NumPy's BLAS knows today's processors: it takes a quarter off a parse.
     for _, component in parser.pipeline:
-        for layer in component.model.walk() if getattr(component, "model", None) else ():
-            layer.ops = ops
+        if model := getattr(component, "model", None):
+            for layer in model.walk():
+                layer.ops = ops
     return parser
 
 

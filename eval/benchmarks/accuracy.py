@@ -62,7 +62,7 @@ def ablation(
 
 
 def confidence(data: DataArgument, preset: str = "default") -> None:
-    """Calibration on the whole dev files, and refusals once nq's answers are hidden. Example: qa bench confidence DATA"""
+    """Calibration on whole dev files, and refusals once answers are hidden. Example: qa bench confidence DATA"""
     settings = Settings.of(preset)
     for name in ("nq", "squad", "quoref"):
         questions = SETS[name].questions(data, whole=True)

@@ -37,7 +37,7 @@ Features = Mapping[str, float]
 class Record(NamedTuple):
     """What the models made of one question."""
 
-    rounds: list[list[tuple[Features, bool]]]
+    rounds: Sequence[Sequence[tuple[Features, bool]]]
     """The proposals after each round of reading, and whether each is right."""
     sentence: tuple[Features, bool]
     """The best sentence, and whether it holds the answer."""
@@ -78,7 +78,7 @@ def record(question: Question, snapshot: Snapshot, weight: float) -> Iterator[Re
             for proposals in answerer.read()
         ]
         best = answerer.ranking[0]
-        described = describe_sentence(best, answerer.analyse([best.candidate.sentence])[0])
+        described = describe_sentence(best, answerer.analyses.of([best.candidate.sentence])[0])
         yield Record(rounds, (described, question.is_in(best.candidate.sentence.prose.text)), weight)
 
 

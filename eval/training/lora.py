@@ -40,7 +40,7 @@ def set_strength(model: nn.Module, strength: float) -> None:
 
 
 def save_adapter(model: nn.Module, path: Path) -> None:
-    tensors = {}
+    tensors: dict[str, torch.Tensor] = {}
     for name, layer in model.named_modules():
         if isinstance(layer, LowRank):
             stem = name[name.index("encoder.layer.") :]

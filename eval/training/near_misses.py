@@ -1,4 +1,4 @@
-"""Questions that a text almost answers, made by rule from ones that it does, so that the reader learns to refuse them."""
+"""Questions that a text almost answers, made by rule from ones that it does, for the reader to refuse."""
 
 from __future__ import annotations
 

@@ -26,8 +26,10 @@ EACH_WORD = 40
 """How many pairs one verb or noun may make, so that the common ones do not make them all."""
 SIZES = ("long", "wide", "tall", "deep", "thick")
 
+# A cheap test, before parsing, for a short subject and then a verb in the past.
 _EVENT = re.compile(
-    r"^(?:In [\w ,]{4,20}, )?(?:S?[Hh]e|The \w+|[A-Z]\w+(?: [A-Z]\w+)?) (?:was )?\w+(?:ed|ft|ght|n|me|ilt|old|ost|it|ll) .*"
+    r"(?:In [\w ,]{4,20}, )?(?:S?[Hh]e|The \w+|[A-Z]\w+(?: [A-Z]\w+)?) "
+    r"(?:was )?\w+(?:ed|ft|ght|n|me|ilt|old|ost|it|ll) "
 )
 _YEAR = re.compile(r"\b[Ii]n (?:[A-Z]\w+ )?[12]\d{3}\b")
 _AMOUNT = re.compile(rf"\b(?:a|an|had|reported) \w+ of \W?\d|\d [a-z]+(?: \([^)]*\))? (?:{'|'.join(SIZES)})\b")
@@ -79,10 +81,10 @@ def _sentences(documents: Iterable[Document]) -> Iterator[tuple[str, tuple[str, 
         for passage in cut(document):
             texts = ["", *(passage.prose(*bounds).text for bounds in passage.bounds), ""]
             for before, text, after in zip(texts, texts[1:], texts[2:], strict=False):
-                if len(text) <= LONGEST and "{" not in text and "}" not in text:
-                    if (_YEAR.search(text) and _EVENT.match(text)) or _AMOUNT.search(text):
-                        sides = f"{before} ".lstrip() * (len(before) < 250), f" {after}".rstrip() * (len(after) < 100)
-                        yield text, (document.origin.title, *sides)
+                is_plain = len(text) <= LONGEST and "{" not in text and "}" not in text
+                if is_plain and ((_YEAR.search(text) and _EVENT.match(text)) or _AMOUNT.search(text)):
+                    sides = f"{before} ".lstrip() * (len(before) < 250), f" {after}".rstrip() * (len(after) < 100)
+                    yield text, (document.origin.title, *sides)
 
 
 def _facts(sentence: Span, title: str, before: str) -> Iterator[tuple[str, str, str, str, Span]]:

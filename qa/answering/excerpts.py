@@ -33,8 +33,9 @@ class Sentence:
         return Phrase(self.passage.slice(start, end), start, end)
 
 
-def sentences_of(key: str, passage: Passage) -> list[Sentence]:
-    return [Sentence(key, passage, number, passage.prose(*span)) for number, span in enumerate(passage.bounds)]
+def sentences_of(key: str, passage: Passage, part: slice = slice(None)) -> list[Sentence]:
+    numbers = range(len(passage.bounds))[part]
+    return [Sentence(key, passage, number, passage.prose(*passage.bounds[number])) for number in numbers]
 
 
 class Excerpt:
@@ -52,14 +53,14 @@ class Excerpt:
     def around(cls, snapshot: Snapshot, sentence: Sentence, before: int, after: int) -> Excerpt:
         """A sentence with as many of its neighbours as the document has, across passages."""
         key, passage = sentence.key, sentence.passage
-        own = sentences_of(key, passage)
-        earlier, later = own[: sentence.number], own[sentence.number + 1 :]
+        earlier = sentences_of(key, passage, slice(max(sentence.number - before, 0), sentence.number))
+        later = sentences_of(key, passage, slice(sentence.number + 1, sentence.number + 1 + after))
         if len(earlier) < before and passage.number:
             found = snapshot.passages(key, passage.number - before + len(earlier), passage.number - 1)
-            earlier = [s for p in found for s in sentences_of(key, p)] + earlier
+            earlier = [s for p in found for s in sentences_of(key, p, slice(-before, None))] + earlier
         if len(later) < after:
             found = snapshot.passages(key, passage.number + 1, passage.number + after - len(later))
-            later += [s for p in found for s in sentences_of(key, p)]
+            later += [s for p in found for s in sentences_of(key, p, slice(after))]
         earlier = earlier[max(len(earlier) - before, 0) :]
         return cls([*earlier, sentence, *later[:after]], len(earlier))
 

@@ -27,6 +27,8 @@ from qa.semantics.strategies import STRATEGIES
 from qa.store.protocol import Snapshot
 
 SENTENCES = 5
+BORNE_OUT = 5.0
+"""What a certain answer adds to the score of its sentence."""
 
 
 class _Placed(NamedTuple):
@@ -78,15 +80,12 @@ class Inquiry:
     ) -> tuple[list[_Placed], list[Answer]]:
         answerer = NeuralAnswerer(self._work, settings, effort)
         answers = answerer.answer(candidates)
-        # A sentence is as likely as the ranker found it, or as the answer that it bears out.
         borne = {(one.key, one.sentence_start): one.confidence for one in reversed(answers)}
         ranking = []
         for one in answerer.ranking:
-            place = one.candidate.sentence.place
+            place, analysis = one.candidate.sentence.place, answerer.analyses.known(one.candidate.sentence)
             scores = {"ranker": one.logit} | ({"reader and fusion": borne[place]} if place in borne else {})
-            ranking.append(
-                _Placed(one.candidate, answerer.analyses.get(place), one.score + 5 * borne.get(place, 0), scores)
-            )
+            ranking.append(_Placed(one.candidate, analysis, one.score + BORNE_OUT * borne.get(place, 0), scores))
         ranking.sort(key=lambda one: -one.score)
         unranked = candidates[len(ranking) : SENTENCES]
         return ranking + [_Placed(one, None, ranking[-1].score + one.score, {}) for one in unranked], answers

@@ -11,6 +11,8 @@ from qa.answering.effort import Effort
 from qa.answering.retrieve import Candidate
 
 FEWEST = 4
+FAINT = np.log(0.02)
+"""A sentence less likely than this gets no more work, unless the others give no answer."""
 RANKER_WEIGHT, RETRIEVAL_WEIGHT = 0.7, 0.5
 LEAST_HIDDEN = 0.1
 """The share of the question's weight that an anaphor must be able to bring in, to be worth a parse."""

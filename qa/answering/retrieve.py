@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from coref.rewrite import may_hold_pronoun
 from qa.answering.excerpts import Excerpt, Sentence, sentences_of
 from qa.answering.forms import forms
 from qa.answering.scorer import load_scorer, log_softmax
@@ -34,7 +35,6 @@ _HOLDS = {
     "holds_year": _YEAR,
     "holds_number": re.compile(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|million)\b"),
     "holds_name": re.compile(r" [A-Z][a-z]+ [A-Z]"),
-    "holds_pronoun": re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]i[sm]|[Hh]er|[Ii]ts?|[Tt]he(?:y|m|ir))\b"),
     "opens_with_anaphor": re.compile(r"^(?:She|He|His|Her|Its?|They|Their|This|These|The [a-z]+ [a-z]+(?:s|ed))\b"),
 }
 
@@ -89,7 +89,9 @@ def find_sentences(
     if not hits:
         return [], {}, idf
     # The rows: for each passage its title, the two sentences before it (blank if there are none), then its own.
-    sentences, texts, rows, owners, title_rows = [], [], [], [], []
+    texts: list[str] = []
+    rows: list[int] = []
+    sentences, owners, title_rows = [], [], []
     for owner, (key, passage) in enumerate(hits):
         own = sentences_of(key, passage)
         before = [s.prose.text for s in Excerpt.around(snapshot, own[0], 2, 0).sentences[:-1]]
@@ -103,6 +105,7 @@ def find_sentences(
     columns = counted.describe(np.array(rows), np.array(owners), np.array(title_rows))
     for name, pattern in _HOLDS.items():
         columns[name] = np.array([pattern.search(texts[row]) is not None for row in rows], float)
+    columns["holds_pronoun"] = np.array([may_hold_pronoun(texts[row]) for row in rows], float)
     for name, pattern in ASKS.items():
         columns[name] = np.full(len(rows), float(pattern.search(question) is not None))
     # The question names a year, and the passage has only others.

@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from qa.answering.analysis import Analyst
+from qa.answering.analysis import Analysis, Analyst
 from qa.answering.excerpts import Excerpt, Sentence
 from qa.answering.retrieve import Retrieval, label, retrieve
+from qa.answering.settings import Settings
 from qa.neural.models import Model
 from qa.neural.reader import Reading, labelled, read
 from qa.neural.runtime import WORKERS, Transformer, start_loading
@@ -57,6 +58,23 @@ class Work:
         if (model, texts) not in self._jobs:
             self._jobs[model, texts] = WORKERS.submit(job, start_loading(model).result(), self.question, *texts)
         return self._jobs[model, texts]
+
+
+class Analyses:
+    """The sentences that one answering has parsed. What other settings parsed must not sway it."""
+
+    def __init__(self, work: Work, settings: Settings) -> None:
+        self._work, self._settings = work, settings
+        self._known: dict[tuple[str, int], Analysis] = {}
+
+    def of(self, sentences: Sequence[Sentence]) -> list[Analysis]:
+        with self._work.timed("parse, resolve and merge"):
+            analyses = self._work.analyst.analyse(sentences, self._settings)
+        self._known.update(zip((sentence.place for sentence in sentences), analyses, strict=True))
+        return analyses
+
+    def known(self, sentence: Sentence) -> Analysis | None:
+        return self._known.get(sentence.place)
 
 
 def _score(ranker: Transformer, question: str, text: str) -> float:

@@ -1,6 +1,6 @@
 """A BERT or RoBERTa checkpoint as an ONNX graph of fused operators, quantised, without PyTorch.
 
-The graph takes one sequence. Activations are quantised as it runs, so in a batch each result would depend on the others.
+The graph takes one sequence. Activations are quantised as it runs, so a batch would make results depend on each other.
 """
 
 from __future__ import annotations

@@ -6,7 +6,6 @@ import json
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
@@ -27,7 +26,9 @@ class Transformer:
         folder = converted(replace(model, quantised=False) if on_gpu else model)  # The int8 operators are CPU only.
         config = json.loads((folder / "config.json").read_bytes())
         self._first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
-        self.tokenizer = load_tokenizer(folder)
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.enable_truncation(512)
+        self.tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text.
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -36,22 +37,15 @@ class Transformer:
         providers = [GPU] * on_gpu + ["CPUExecutionProvider"]
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=providers)
 
-    def pieces(self, *texts: str) -> Encoding:
+    def pieces(self, text: str, second: str | None = None) -> Encoding:
         """The word pieces of one text or a pair, cut at the model's limit."""
-        return self.tokenizer.encode(*texts)
+        return self.tokenizer.encode(text, second)
 
     def run(self, pieces: Encoding) -> np.ndarray:
         """The head's output, a row for each piece."""
         positions = np.arange(len(pieces)) + self._first_position
         columns = {"ids": pieces.ids, "types": pieces.type_ids, "positions": positions}
         return self._session.run(None, {name: np.array([values], np.int64) for name, values in columns.items()})[0][0]
-
-
-def load_tokenizer(folder: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.enable_truncation(512)
-    tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text.
-    return tokenizer
 
 
 _loading: dict[Model, Future[Transformer]] = {}

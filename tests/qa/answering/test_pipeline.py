@@ -79,7 +79,10 @@ def test_a_pronoun_without_an_antecedent_is_no_answer(indexed):
 @pytest.mark.parametrize(
     ("text", "question"),
     [
-        ("Marta Klein joined the orchestra in 1991. She left Vienna in 2003.", "When did Marta Klein return to Vienna?"),
+        (
+            "Marta Klein joined the orchestra in 1991. She left Vienna in 2003.",
+            "When did Marta Klein return to Vienna?",
+        ),
         ("Orbis was not acquired by Tessel.", "Who acquired Orbis?"),
         ("Globex bought Acme in 2015.", "Who bought Globex?"),
         ("The Dunmore bridge is 410 metres long.", "How wide is the Dunmore bridge?"),

@@ -37,10 +37,23 @@ def test_explain_shows_graphs_scores_and_times():
 
 
 def test_a_bad_line_gets_an_error_row_and_the_rest_go_on(tmp_path):
-    lines = ['{"id": 7, "question": "Who founded Vela?"}', "", '{"id": "b"}', "{broken", "x" * 1001, "Who grew up in Lima?"]
+    lines = [
+        '{"id": 7, "question": "Who founded Vela?"}',
+        "",
+        '{"id": "b"}',
+        "{broken",
+        "x" * 1001,
+        "Who grew up in Lima?",
+    ]
     (tmp_path / "questions.txt").write_text("\r\n".join(lines), encoding="utf-16")
     rows = [json.loads(line) for line in qa("ask", "--questions", "questions.txt", "--json").stdout.splitlines()]
-    assert [(row["id"], "error" in row) for row in rows] == [(7, False), ("b", True), ("4", True), ("5", True), ("6", False)]
+    assert [(row["id"], "error" in row) for row in rows] == [
+        (7, False),
+        ("b", True),
+        ("4", True),
+        ("5", True),
+        ("6", False),
+    ]
     assert rows[0]["answers"][0]["text"] == rows[-1]["answers"][0]["text"] == "Ana Ruiz"
 
 
