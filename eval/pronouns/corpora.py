@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import csv
-import gzip
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from coref.errors import AnaphoraError
 from coref.lexicon import DEMONSTRATIVES, HE, PRONOUNS, SHE, THEY
 from coref.links import Mention
+from qa.files.opening import read_lines, suffix_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -198,7 +199,7 @@ def _conllu(name: str, lines: Iterable[str]) -> Iterator[Chains]:
         elif key == "# meta::genre":
             draft.genre = value
         elif line.strip() and not line.startswith("#"):
-            row = line.rstrip("\n").split("\t")
+            row = line.rstrip("\r\n").split("\t")
             misc = dict(item.partition("=")[::2] for item in row[9].split("|"))
             gap = "" if misc.get("SpaceAfter") == "No" else " "
             if "-" in row[0]:
@@ -214,7 +215,7 @@ def _conll(name: str, lines: Iterable[str]) -> Iterator[Chains]:
     draft = _Draft(name, "litbank")
     for line in lines:
         if line.strip() and not line.startswith("#"):
-            cells = line.rstrip("\n").split("\t")
+            cells = line.rstrip("\r\n").split("\t")
             if _NO_SPACE_BEFORE.fullmatch(cells[3]):
                 draft.gap = ""
             draft.add(cells[3], cells[-1].replace("|", "()"), "" if cells[3] in "(“‘" else " ", [])
@@ -222,10 +223,11 @@ def _conll(name: str, lines: Iterable[str]) -> Iterator[Chains]:
 
 
 def _gap(row: Mapping[str, str]) -> Snippet:
-    a, b = (Name(row[x], int(row[f"{x}-offset"]), row[f"{x}-coref"].upper() == "TRUE") for x in "AB")
-    if pronoun_at(row["Text"], int(row["Pronoun-offset"])) not in PRONOUNS:
-        raise ValueError(f"{row['ID']} has no pronoun at its offset")
-    return Snippet(row["ID"], row["Text"], int(row["Pronoun-offset"]), (a, b))
+    a, b = (Name(row[x], int(row[f"{x}-offset"]), row[f"{x}-coref"].upper() == "TRUE") for x in "ab")
+    text, offset = row["text"], int(row["pronoun-offset"])
+    if pronoun_at(text, offset) not in PRONOUNS:
+        raise ValueError("there is no pronoun at its offset")
+    return Snippet(row["id"], text, offset, (a, b))
 
 
 def _winogender(row: Mapping[str, str]) -> Snippet:
@@ -237,7 +239,10 @@ def _winogender(row: Mapping[str, str]) -> Snippet:
 
 
 def _table(name: str, lines: Iterable[str]) -> Iterator[Snippet]:
-    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+    rows = (line.rstrip("\r\n").split("\t") for line in lines if line.strip())
+    header = [column.strip().lower() for column in next(rows, [])]
+    for cells in rows:
+        row = dict(zip(header, cells, strict=False))
         yield _winogender(row) if "sentid" in row else _gap(row)
 
 
@@ -248,15 +253,11 @@ _READERS: Mapping[str, Callable[[str, Iterable[str]], Iterator[Annotated]]] = {
 }
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 def read_annotated(paths: Iterable[Path]) -> list[Annotated]:
     """The texts of these files, plain or gzipped, and of such files in these folders."""
     texts: list[Annotated] = []
     for path in paths:
-        files = sorted(file for file in path.iterdir() if _suffix(file) in _READERS) if path.is_dir() else [path]
+        files = sorted(file for file in path.iterdir() if suffix_of(file) in _READERS) if path.is_dir() else [path]
         found = [text for file in files for text in _read(file)]
         if not any(text.anaphors for text in found):
             raise AnaphoraError(f"{path} has no annotated pronouns. Give CoNLL-U with Entity=, or a GAP file.")
@@ -265,23 +266,23 @@ def read_annotated(paths: Iterable[Path]) -> list[Annotated]:
 
 
 def _read(path: Path) -> list[Annotated]:
-    if _suffix(path) not in _READERS and path.exists():
-        raise AnaphoraError(f"Cannot tell the format of {path}. Its name must end in {', '.join(_READERS)}.")
+    if (suffix := suffix_of(path)) not in _READERS:
+        raise AnaphoraError(f"{path} is neither a folder nor a file whose name ends in {', '.join(_READERS)}.")
+    numbers = count(1)
+    lines = (line for line, _ in zip(read_lines(path), numbers, strict=False))
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
-            return list(_READERS[_suffix(path)](path.name.partition(".")[0], lines))
-    except (OSError, EOFError, UnicodeError) as error:
-        raise AnaphoraError(f"Cannot read {path}: {error}") from error
-    except (LookupError, ValueError, TypeError, AttributeError, csv.Error) as error:
-        raise AnaphoraError(f"{path} is not a well-formed {_suffix(path)} file ({error!r}).") from error
+        return list(_READERS[suffix](path.name.partition(".")[0], lines))
+    except (LookupError, ValueError) as error:
+        cause: dict[type, str] = {
+            KeyError: f"it has no tab-separated column {error}",
+            IndexError: "a column or a bracket is missing",
+        }
+        raise AnaphoraError(f"{path}, line {next(numbers) - 1}: {cause.get(type(error), error)}.") from error
 
 
 def training_texts(folder: Path) -> list[Annotated]:
     """All that shipped weights learn from: GAP development, LitBank, and GUM train less its non-commercial texts."""
-    try:
-        with (folder / "gum" / "documents.tsv").open(encoding="utf-8") as lines:
-            free = {row["doc"] for row in csv.DictReader(lines, delimiter="\t") if "NC" not in row["text_licence"]}
-    except OSError as error:
-        raise AnaphoraError(f"{folder} must hold gum/, gap/ and litbank/: {error}") from error
+    licences = csv.DictReader(read_lines(folder / "gum" / "documents.tsv"), delimiter="\t")
+    free = {row["doc"] for row in licences if "NC" not in row["text_licence"]}
     gum = [text for text in read_annotated([folder / "gum" / "train"]) if text.name in free]
     return gum + read_annotated([folder / "gap" / "gap-development.tsv", folder / "litbank"])

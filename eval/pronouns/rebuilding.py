@@ -38,9 +38,7 @@ def rule_precision(parsed: Sequence[Parsed]) -> dict[str, float]:
 def rebuild_tables(parsed: Sequence[Parsed]) -> None:
     _write("selection", selection_counts(parsed))
     _write("non-nominal", fit_classifier(parsed))
-    mars.write_values(
-        WEIGHTS / "mars-ga.json", *tuned_mars([(text, doc) for text, doc in parsed if isinstance(text, Chains)], seed=0)
-    )
+    mars.write_values(WEIGHTS / "mars-ga.json", *tuned_mars(parsed, seed=0))
 
 
 def rebuild_networks(parsed: Sequence[Parsed]) -> None:

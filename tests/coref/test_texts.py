@@ -48,6 +48,10 @@ def test_a_chain_outlasts_its_stretch(name, monkeypatch):
     assert rewritten == text.replace("She", "Marie Curie")
 
 
+def test_resolve_text_gives_the_words_as_written(pairs):
+    assert pairs(texts.resolve_text("Marie\nCurie left. She sailed.", load_resolver())) == [("She", "Marie\nCurie")]
+
+
 def test_no_sentence_crosses_a_blank_line_and_a_wrapped_line_reads_as_one():
     doc = texts.parse("The old mill\n\nstands by the\nriver.")
     assert [sentence.text.strip() for sentence in doc.sents] == ["The old mill", "stands by the river."]

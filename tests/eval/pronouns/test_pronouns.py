@@ -68,7 +68,7 @@ def corpus(tmp_path):
 
 @pytest.fixture
 def gap(tmp_path):
-    (tmp_path / "gap.tsv").write_text(GAP, newline="\r\n")
+    (tmp_path / "gap.tsv").write_text(GAP.replace("Text", " TEXT") + "\t\t\n", newline="\r\n")
     return tmp_path / "gap.tsv"
 
 
@@ -104,12 +104,12 @@ def test_winogender(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.conllu", "1\tShort\n", "not a well-formed"),
+        ("a.conllu", "1\tShort\n", "line 1: a column"),
         ("a.conllu", "", "no annotated pronouns"),
-        ("a.tsv", "x\ty\n1\t2\n", "not a well-formed"),
+        ("a.tsv", "x\ty\n1\t2\n", "line 2: it has no tab-separated column"),
         ("a.tsv", GAP.replace("\t18\t", "\t99\t"), "no pronoun at its offset"),
-        ("a.conllu.gz", "plain", "Cannot read"),
-        ("a.txt", "text", "Cannot tell the format"),
+        ("a.conllu.gz", "plain", "a.conllu.gz"),
+        ("a.txt", "text", "neither a folder nor"),
     ],
 )
 def test_bad_files(tmp_path, name, content, message):
@@ -163,6 +163,13 @@ def test_examples_credit_the_right_options_and_find_their_pieces(parsed):
     ]
     assert words == [["tray"], ["tray", "It"], []]
     assert arrays["credit"][:, -1].tolist() == [False, False, True]
+
+
+def test_fitting_learns_the_examples(parsed):
+    fitting = pytest.importorskip("eval.pronouns.fitting", reason="needs the adapters extra")
+    arrays = examples(parsed, load_encoder().transformer.tokenizer)
+    chances = fitting.predict(fitting.fit(arrays, fitting.Recipe(epochs=40)), arrays)
+    assert ((chances * arrays["credit"]).sum(1) > 0.9).all()
 
 
 def test_the_classifier_learns_its_cues(parsed):
