@@ -34,6 +34,10 @@ def cached(name: str, build: Callable[[Path], None]) -> Path:
                 partial.mkdir()
                 build(partial)
                 partial.rename(folder)
+    except AnaphoraError as error:
+        raise AnaphoraError(
+            f"{error} For all models at once, copy {folder.parent} from a machine that has run."
+        ) from error
     except OSError as error:
         raise AnaphoraError(f"Cannot write {folder}: {error}. Set QA_CACHE to a folder that has room.") from error
     return folder

@@ -19,12 +19,17 @@ VERSION = "3.8.0"
 
 
 @cache
-def load_parser() -> Language:
+def parser_source() -> str | Path:
     """The model in `$QA_SPACY_MODEL`, else an installed one, else conda-forge's, fetched once."""
+    return os.environ.get("QA_SPACY_MODEL") or (MODEL if find_spec(MODEL) else cached(f"{MODEL}-{VERSION}", _fetch))
+
+
+@cache
+def load_parser() -> Language:
     import spacy
     from thinc.api import NumpyOps
 
-    source = os.environ.get("QA_SPACY_MODEL") or (MODEL if find_spec(MODEL) else cached(f"{MODEL}-{VERSION}", _fetch))
+    source = parser_source()
     try:
         parser = spacy.load(source, exclude=["senter"])
     except OSError as error:

@@ -76,7 +76,8 @@ def _kind(syntax: Syntax, token: int) -> int | None:
     """That of the phrase that this token heads, if it heads one."""
     word, tag, dep = syntax.lower[token], syntax.tags[token], syntax.deps[token]
     capitalised = word != syntax.words[token]
-    if word in PRONOUNS and not (capitalised and tag.startswith("NN")):
+    is_acronym = syntax.words[token] == "IT" and not syntax.words[token - 1].isupper()
+    if word in PRONOUNS and not is_acronym and not (capitalised and tag.startswith("NN")):
         return PRONOUN
     if capitalised and syntax.labels[token] in _NAME_LABELS:
         return NAME if _heads_name(syntax, token) else None

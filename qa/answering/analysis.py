@@ -84,7 +84,7 @@ class Analysis:
             True,
             self._matcher.fit(filler.entity, span.doc[filler.variable].lemma_),
             match.fills(filler.variable),
-            match.is_barred(filler.variable),
+            any(match.is_barred(token.head.i if token.dep_ == "compound" else token.i) for token in span),
             len(match.echoes.intersection(tokens)) / len(tokens),
             sum(token.head.i not in tokens or token.dep_ == "ROOT" for token in span if not token.is_punct) == 1,
         )

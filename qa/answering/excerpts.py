@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -25,6 +25,11 @@ class Sentence:
     def place(self) -> tuple[str, int]:
         """What tells it from every other sentence in the store."""
         return self.key, self.prose.start
+
+    @property
+    def asks(self) -> bool:
+        """Whether it is itself a question, as in a FAQ, and so no answer."""
+        return self.prose.text.endswith("?")
 
     @property
     def phrase(self) -> Phrase:
@@ -64,6 +69,11 @@ class Excerpt:
         earlier = earlier[max(len(earlier) - before, 0) :]
         return cls([*earlier, sentence, *later[:after]], len(earlier))
 
+    def after(self, others: Iterable[Sentence]) -> Excerpt:
+        """This excerpt behind those of some sentences of its document that come before it."""
+        earlier = {one.prose.start: one for one in others if one.prose.start < self.sentences[0].prose.start}
+        return Excerpt([*map(earlier.__getitem__, sorted(earlier)), *self.sentences], self.target + len(earlier))
+
     def bounds(self, number: int) -> tuple[int, int]:
         """The offsets in `text` of one of its sentences."""
         return self.starts[number], self.starts[number + 1] - 1
@@ -81,4 +91,7 @@ class Excerpt:
         inside = min(end, self.bounds(last)[1]) - self.starts[last]
         start = self.sentences[first].prose.stored_span(start - self.starts[first], start - self.starts[first] + 1)[0]
         end = self.sentences[last].prose.stored_span(inside - 1, inside)[1]
-        return Phrase(passage.slice(start, end), start, end)
+        text = passage.slice(start, end)
+        if passage.kind == "row" and (cell := text.strip("| ")):  # A table's bars read as its columns' names.
+            text, start = cell, start + text.index(cell)
+        return Phrase(text, start, start + len(text))

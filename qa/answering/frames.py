@@ -26,7 +26,9 @@ def frame(snapshot: Snapshot, sentence: Sentence, size: int = NARROW) -> Excerpt
         # An antecedent is worth more room, and a step into the paragraph before.
         sought = step < 0 and edge >= around.target - 1 and may_hold_pronoun(sentence.prose.text)
         crosses = neighbour.passage.number != sentences[edge].passage.number
-        if crosses and not sought and (neighbour.passage.kind == "heading" or (used >= CRAMPED and size == NARROW)):
+        # A heading, or a line of notes, has no full stop to keep it apart from what follows.
+        runs_on = sentences[min(edge, edge + step)].prose.text[-1].isalnum()
+        if crosses and not sought and (runs_on or (used >= CRAMPED and size == NARROW)):
             continue
         if used + len(neighbour.prose.text) <= size * (1.4 if sought else 1):
             edges[step] += step

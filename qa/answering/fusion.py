@@ -65,6 +65,8 @@ class Sighting:
     """The sentence that the span answers through, if that was ranked."""
     analysis: Analysis | None
     """Of that sentence, if it was parsed."""
+    denied: bool
+    """Whether a sentence near it says that what was asked did not happen."""
 
     @property
     def strength(self) -> float:
@@ -118,6 +120,7 @@ def _describe(same: Sequence[Sighting], matches: bool) -> dict[str, float]:
     return {
         **describe_sentence(best.target, analysis),
         **(analysis.check(best.found) if analysis else dict.fromkeys(SPAN_FEATURES, math.nan)),
+        **({"span_barred": 1.0} if analysis and best.denied else {}),
         "reader": best.logit,
         "reader_odds": min(max(best.logit, -4), 4),
         "reader_share": best.logit - best.frame_logit,
@@ -152,14 +155,15 @@ def fuse(proposals: Sequence[Proposal]) -> list[Proposal]:
     if not proposals:
         return []
     penalties = np.array([CONTRADICTED * (proposal.features["span_barred"] == 1) for proposal in proposals])
-    shares = log_softmax(load_scorer("answer-fusion")(columns([one.features for one in proposals])) + penalties)
-    best = int(shares.argmax())
+    shares = log_softmax(load_scorer("answer-fusion")(columns([one.features for one in proposals])))
+    scores = shares + penalties  # After the softmax, so that what a denial loses makes no other answer surer.
+    best = int(scores.argmax())
     # Sources that disagree are no reason to doubt that each says what it says, so a rival's pull is bounded.
     rows = [{**one.features, "share": max(math.exp(share), 0.5)} for one, share in zip(proposals, shares, strict=True)]
     confidence = probability("answer-confidence", rows[best], penalties[best] + REPEATED * rows[best]["repeats"])
     return [
-        Proposal(proposals[n].sightings, rows[n], confidence * math.exp(shares[n] - shares[best]))
-        for n in np.argsort(-shares, kind="stable")
+        Proposal(proposals[n].sightings, rows[n], confidence * math.exp(scores[n] - scores[best]))
+        for n in np.argsort(-scores, kind="stable")
     ]
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from coref.lexicon import DEMONSTRATIVES, PRONOUNS
+from qa.answering.analysis import Analysis
 from qa.answering.citing import Found
 from qa.answering.excerpts import Excerpt
 from qa.answering.fusion import Sighting
@@ -31,7 +32,8 @@ class Grounder:
 
     def _sight(self, target: Ranked, excerpt: Excerpt, reading: Reading, span: Span) -> Sighting | None:
         found = Found(excerpt, span.start, span.end, excerpt.number_at(span.start))
-        if not any(map(str.isalnum, found.text)):
+        first, last = (excerpt.sentences[excerpt.number_at(offset)] for offset in (span.start, span.end - 1))
+        if not any(map(str.isalnum, found.text)) or first.passage.number != last.passage.number:
             return None
         found = replace(found, evidence=self._evidence(found, parse=span is reading.spans[0] and span.logit > 0))
         sentence = excerpt.sentences[found.evidence]
@@ -44,7 +46,14 @@ class Grounder:
             return None
         if self._form:
             found = self._names(excerpt).in_form(found, self._form)
-        return Sighting(found, span.logit, reading.total, target, self._ranked.get(sentence.place), analysis)
+        evidence, denied = self._ranked.get(sentence.place), self._is_denied(analysis, excerpt)
+        return Sighting(found, span.logit, reading.total, target, evidence, analysis, denied)
+
+    def _is_denied(self, analysis: Analysis | None, excerpt: Excerpt) -> bool:
+        """Whether the evidence lacks the verb that was asked about, and a sentence beside it negates that verb."""
+        if not analysis or analysis.match.features["main_predicate"]:
+            return False
+        return any(one and one.match.conflict == "polarity" for one in map(self._analyses.known, excerpt.sentences))
 
     def _evidence(self, found: Found, parse: bool) -> int:
         """The span's own sentence, or a later one that is closer to the question and refers back to the span."""

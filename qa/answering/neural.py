@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from qa.answering.citing import Found, make_answer
+from qa.answering.chains import people
+from qa.answering.citing import Found, answer_key, make_answer
 from qa.answering.effort import Effort
 from qa.answering.excerpts import Excerpt, Sentence
 from qa.answering.frames import NARROW, WIDE, frame
@@ -37,12 +38,14 @@ class NeuralAnswerer:
         if self.work.analyst.question.kind == "yes/no":
             return self.clauses()
         *_, proposals = self.read()
-        answers = [self._answer(proposal) for proposal in proposals[: self.settings.top]]
+        answers = [self._answer(proposal) for proposal in proposals[: self.settings.top + 1]]
         if self.work.analyst.question.kind != "factoid" and not (answers and answers[0].confidence >= self.effort.lost):
-            clause = self.clauses()[0]
-            if not answers or clause.confidence > answers[0].confidence:
-                answers = [clause, *(answer for answer in answers if answer.text != clause.text)]
-        return answers[: self.settings.top]
+            answers = sorted([*answers, *self.clauses()[:1]], key=lambda answer: -answer.confidence)
+        # Spans that differ only in markup are the same text in the document.
+        distinct: dict[str, Answer] = {}
+        for answer in answers:
+            distinct.setdefault(answer_key(answer.text), answer)
+        return list(distinct.values())[: self.settings.top]
 
     def rank(self, candidates: Sequence[Candidate]) -> None:
         first = shortlist(candidates, self.effort)
@@ -98,8 +101,16 @@ class NeuralAnswerer:
             if alike and not _are_alike(sentence, self.ranking[0].candidate.sentence):
                 continue
             if all(sentence.place != seen.place for _, excerpt in frames for seen in excerpt.sentences):
-                frames.append((one, frame(self.work.snapshot, sentence, NARROW)))
+                frames.append((one, frame(self.work.snapshot, sentence, NARROW).after(self._antecedents(sentence))))
         return frames[len(self.readings) :]
+
+    def _antecedents(self, sentence: Sentence) -> list[Sentence]:
+        """The sentences that hold the people that this one is known to refer to, however far back."""
+        if not people(sentence) or not (analysis := self.analyses.known(sentence)):
+            return []
+        links = (link for link in analysis.enriched.links if link.kind == "pronoun" and link.confidence >= 0.5)
+        excerpt = analysis.excerpt
+        return [excerpt.sentences[excerpt.number_at(link.antecedent.head)] for link in links if link.antecedent]
 
     def _propose(self) -> list[Proposal]:
         """Fuse what has been read. The graph must see the first answer's sentence, as it can deny that answer."""
@@ -126,7 +137,8 @@ class NeuralAnswerer:
 
     def clauses(self) -> list[Answer]:
         """What bears on a why, how or yes/no question in each of the best sentences."""
-        best = [one for one in self.ranking[: min(self.settings.top, 3)] if one.score >= FAINT] or self.ranking[:1]
+        telling = [one for one in self.ranking if not one.candidate.sentence.asks][: min(self.settings.top, 3)]
+        best = [one for one in telling if one.score >= FAINT] or telling[:1]
         same: dict[str, tuple[float, list[Found]]] = {}
         for one, analysis in zip(best, self.analyses.of([one.candidate.sentence for one in best]), strict=True):
             confidence, clause = probability("sentence-confidence", describe_sentence(one, analysis)), analysis.clause()

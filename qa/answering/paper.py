@@ -128,6 +128,7 @@ def offer(ranking: Sequence[Matched], binding: Scorer) -> list[Offer]:
     offers = (
         Offer(found, one.score + math.log(share + 1e-12), one)
         for one in ranking[:READ]
+        if not one.candidate.sentence.asks
         for found, share in bindings(one.analysis, binding)
     )
     return sorted(offers, key=lambda one: -one.score)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
-from coref.parser import load_parser
+from coref.parser import load_parser, parser_source
 from qa.answering.analysis import Analysis
 from qa.answering.citing import rank_sentence
 from qa.answering.effort import EFFORTS, Effort
@@ -119,6 +119,7 @@ class Inquiry:
 def warm_up(settings: Settings, effort: Effort | None = None) -> None:
     """Load what these settings need, fetching it on first use. The encoders load while the parser does."""
     effort = effort or EFFORTS.get(settings.preset)
+    parser_source()
     loading = [start_loading(model) for model in (effort.ranker, effort.reader) if model] if effort else []
     if settings.resolver != INDEXED:
         shared_resolver(settings.resolver, settings.window)

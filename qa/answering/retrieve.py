@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from coref.rewrite import may_hold_pronoun
+from qa.answering.chains import introduction, people
 from qa.answering.excerpts import Excerpt, Sentence, sentences_of
 from qa.answering.forms import forms
 from qa.answering.scorer import load_scorer, log_softmax
@@ -19,6 +20,8 @@ from qa.store.terms import terms
 
 PASSAGES = 30
 CANDIDATES = 40
+FOLLOWED = 8
+"""For how many of the passages a chain of pronouns is followed to its start."""
 # Lengths are set against typical English, not this collection, so that scores mean the same everywhere.
 SENTENCE_TERMS, PASSAGE_TERMS = 15, 80
 
@@ -88,21 +91,26 @@ def find_sentences(
     hits = snapshot.search(weights, PASSAGES, within) if weights else []
     if not hits:
         return [], {}, idf
-    # The rows: for each passage its title, the two sentences before it (blank if there are none), then its own.
+    # The rows: for each passage its title, where its "he" or "she" was introduced, the two sentences before it, then
+    # its own. One that it does not have is blank.
     texts: list[str] = []
     rows: list[int] = []
-    sentences, owners, title_rows = [], [], []
+    sentences, owners, title_rows, personals = [], [], [], []
     for owner, (key, passage) in enumerate(hits):
         own = sentences_of(key, passage)
         before = [s.prose.text for s in Excerpt.around(snapshot, own[0], 2, 0).sentences[:-1]]
         title_rows.append(len(texts))
-        texts += [label(own[0]), *["", "", *before][-2:]]
+        personal = next(filter(people, own[:2]), None) if passage.number and owner < FOLLOWED else None
+        introduced = introduction(snapshot, personal) if personal else ()
+        far = [one.prose.text for one in introduced if one.prose.start < passage.start and one.prose.text not in before]
+        texts += [label(own[0]), " ".join(far), *["", "", *before][-2:]]
         rows += range(len(texts), len(texts) + len(own))
         texts += [sentence.prose.text for sentence in own]
         sentences += own
+        personals += [bool(far and people(sentence)) for sentence in own]
         owners += [owner] * len(own)
     counted = _Counts(terms(question), idf, [terms(text) for text in texts])
-    columns = counted.describe(np.array(rows), np.array(owners), np.array(title_rows))
+    columns = counted.describe(np.array(rows), np.array(owners), np.array(title_rows), np.array(personals))
     for name, pattern in _HOLDS.items():
         columns[name] = np.array([pattern.search(texts[row]) is not None for row in rows], float)
     columns["holds_pronoun"] = np.array([may_hold_pronoun(texts[row]) for row in rows], float)
@@ -145,10 +153,12 @@ class _Counts:
     def bm25(self, counts: np.ndarray, relative_lengths: np.ndarray) -> np.ndarray:
         return counts * 2.2 / (counts + 1.2 * (0.25 + 0.75 * relative_lengths[:, None])) @ self.idf
 
-    def describe(self, rows: np.ndarray, owners: np.ndarray, title_rows: np.ndarray) -> dict[str, np.ndarray]:
+    def describe(
+        self, rows: np.ndarray, owners: np.ndarray, title_rows: np.ndarray, personal: np.ndarray
+    ) -> dict[str, np.ndarray]:
         counts, lengths, titles = self.counts, self.lengths, title_rows[owners]
         own, title, previous = counts[rows], counts[titles], counts[rows - 1]
-        window = own + title + previous + counts[rows - 2]
+        window = own + title + previous + counts[rows - 2] + counts[titles + 1] * personal[:, None]
         is_last = np.append(owners[1:] != owners[:-1], True)
         following = np.roll(counts, -1, axis=0)[rows] * ~is_last[:, None]
         in_passage = np.add.reduceat(counts, title_rows)
@@ -179,12 +189,12 @@ class _Counts:
             "has_title": (lengths[titles] > 0).astype(float),
             "previous_cover": self.cover(own + title + previous),
             "following_cover": self.cover(window + following),
-            "lead_cover": self.cover(own + title + counts[titles + 3]),
+            "lead_cover": self.cover(own + title + counts[titles + 4]),
             "terms_held": ((own + title) > 0).mean(axis=1),
             "passage_terms_held": (passage > 0).mean(axis=1),
             "rarest_missing": ((passage == 0) * self.idf).max(axis=1) / self.idf.max(),
             "passage_pairs": np.maximum.reduceat(self.pairs, title_rows)[owners],
             "length": np.log1p(lengths[rows]),
-            "position": np.log(rows - titles - 2),
+            "position": np.log(rows - titles - 3),
             "question_length": np.full(len(rows), np.log(len(self.idf))),
         }

@@ -36,6 +36,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         choose(STRATEGIES, self.strategy, "strategy")
+        if self.weights and self.preset != "paper":
+            raise AnaphoraError(f"Weights of your own are for the paper preset, not for {self.preset}.")
         if not 0 <= self.window <= MAX_WINDOW:
             raise AnaphoraError(f"The window must be from 0 to {MAX_WINDOW} sentences, not {self.window}.")
         if not 1 <= self.top <= MAX_ANSWERS:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,10 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from coref.errors import AnaphoraError
-from coref.lexicon import PRONOUNS
 from coref.links import Link, Mention, Resolver
 from coref.parser import load_parser
 from coref.resolvers import load_resolver
+from qa.answering.chains import GAP, introduction, pronouns
 from qa.answering.excerpts import Excerpt, Sentence
 from qa.neural.encoder import load_encoder
 from qa.semantics.contexts import Context
@@ -69,19 +68,19 @@ class Windows:
         if resolver == INDEXED:
             return bool(_stored_links(sentence))
         parse = self._parses[sentence.prose.text]
-        return resolver != "none" and (bool(_pronouns(sentence)) or _has_bare_description(parse))
+        return resolver != "none" and (bool(pronouns(sentence)) or _has_bare_description(parse))
 
     def _excerpt(self, sentence: Sentence, resolver: str, size: int) -> Excerpt:
         if resolver == INDEXED:
             return self._linked_excerpt(sentence)
         sentences = Excerpt.around(self._snapshot, sentence, size + CHAIN if size else 0, 0).sentences
         # A pronoun that could be the same as the target's needs a window of its own.
-        first, sought = len(sentences) - 1 - size, _pronouns(sentence)
+        first, sought = len(sentences) - 1 - size, pronouns(sentence)
         for number in reversed(range(len(sentences) - 1)):
-            if number >= first and sought & _pronouns(sentences[number]):
+            if number >= first and sought & pronouns(sentences[number]):
                 first = number - size
-        sentences = sentences[max(first, 0) :]
-        return Excerpt(sentences, len(sentences) - 1)
+        near = Excerpt(sentences[max(first, 0) :], len(sentences) - 1 - max(first, 0))
+        return near.after(introduction(self._snapshot, sentence) if size else ())
 
     def _linked_excerpt(self, sentence: Sentence) -> Excerpt:
         """A sentence with those that hold its antecedents and the one before each, which need not be next to it."""
@@ -105,7 +104,9 @@ class Windows:
             if resolver is None or resolver == INDEXED:
                 links = _ready_links(excerpt) if resolver else []
             else:
-                links = list(shared_resolver(resolver, size).resolve(doc))
+                # The excerpt is the window. Within a longer one, the resolver must be able to step along the chain.
+                reach = size if len(spans) <= size + 1 else max(size, GAP + 1)
+                links = list(shared_resolver(resolver, reach).resolve(doc))
             self._windows[key] = Window(excerpt, spans, links)
         return self._windows[key]
 
@@ -135,11 +136,6 @@ def _join(docs: Sequence[Doc]) -> Doc:
 @cache
 def shared_resolver(name: str, size: int) -> Resolver:
     return load_resolver(name, window=size, encoder=load_encoder)
-
-
-def _pronouns(sentence: Sentence) -> set[int]:
-    """The agreement classes of its third-person pronouns, found without parsing."""
-    return {PRONOUNS[word] for word in re.findall(r"[a-z]+", sentence.prose.text.lower()) if word in PRONOUNS}
 
 
 def _has_bare_description(sentence: Doc) -> bool:

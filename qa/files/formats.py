@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -48,6 +48,8 @@ def read(path: FilePath, fields: Fields | None = None) -> Iterator[Document]:
     Raises `UnreadableFile` with the reason, perhaps after some documents. If that is a `PartlyRead`, they are sound.
     """
     if not (format := format_of(path)):
+        if not Path(path).is_file():
+            raise UnreadableFile(path, "it is a folder" if Path(path).is_dir() else "no such file")
         raise UnreadableFile(path, f"its type is not one of {', '.join(_BY_SUFFIX)}")
     empty = True
     for document in resolve_name(f"qa.files.{format.reader}")(os.fspath(path), fields or Fields()):

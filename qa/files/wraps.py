@@ -40,6 +40,11 @@ def is_title_case(line: str) -> bool:
     return all(not word[0].islower() or (len(word) < 4 and _LINKING_WORD.fullmatch(word)) for word in line.split())
 
 
+def _turns_midway(line: str) -> bool:
+    """Whether a sentence ends within the line, and another starts that the line does not finish."""
+    return bool(STOP.search(line)) and not CLOSED.search(line[-40:])
+
+
 class _Paragraph:
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines = lines
@@ -63,6 +68,13 @@ class _Paragraph:
             return full or not MARKER.match(last)
         if word[0].islower():
             return closes or (full and self.width >= USUAL)
+        if (
+            closes
+            and word[0].isupper()
+            and last.rsplit(maxsplit=1)[-1].istitle()
+            and (_turns_midway(last) or _turns_midway(line))
+        ):
+            return not (_OPENING_WORD.fullmatch(word) or LABEL.match(line) or is_title_case(last))
         if not (full and closes):
             return False
         if self.flowing:

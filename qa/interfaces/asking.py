@@ -116,15 +116,25 @@ def demo(preset: PresetOption = "default") -> None:
 
 def _start(index: Index, settings: Settings, within: str | None, explain: bool) -> Asker:
     from qa.answering.pipeline import warm_up
+    from qa.store.catalog import versions_within
 
-    with index.snapshot():  # A missing index is reported before any model is fetched.
-        warm_up(settings)
+    with index.snapshot() as state:  # A missing index is reported before any model is fetched.
+        if within and not versions_within(state.catalog.names(), within):
+            warn(f"No indexed file matches --in {within}. It is matched against paths below the indexed folder.")
+    warm_up(settings)
     return partial(index.ask, within=within, explain=explain, **asdict(settings))
 
 
 def _read_lines(path: Path) -> list[str]:
-    from qa.files.opening import read_text
+    """A question on each line. A table's rows become lines of JSON."""
+    from qa.files.opening import read_text, suffix_of
+    from qa.files.rows import read_rows
 
+    if suffix_of(path) in (".csv", ".tsv") and any(row.get("question") for row in read_rows(path)):
+        return [
+            json.dumps({"id": row.get("id") or str(row.number), "question": row.get("question")})
+            for row in read_rows(path)
+        ]
     lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if not any(map(str.strip, lines)):
         raise AnaphoraError(f"{path} holds no questions.")

@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from importlib.metadata import entry_points
+from importlib.metadata import entry_points, version
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -62,9 +62,13 @@ def _build(group: Group, words: Sequence[str]) -> typer.Typer:
 def main() -> None:
     # The parser's matrices are small: more BLAS threads would only take the cores from the encoders.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     # Imports and models make many objects that all stay: looking for cycles among them is time lost, also at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if sys.argv[1:] == ["--version"]:
+        print("anaphora-qa", version("anaphora-qa"))
+        return
     try:
         build_app(sys.argv[1:])(prog_name="qa")
     except AnaphoraError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import typer
@@ -19,15 +20,23 @@ MORE_PLACES = 3
 def show(result: Result, threshold: float) -> None:
     if result.answered:
         for rank, answer in enumerate(result.answers):
-            if not rank or answer.confidence >= min(WORTH_SHOWING, threshold):
+            is_variant = any(_overlap(answer, better) for better in result.answers[:rank])
+            if not rank or (answer.confidence >= min(WORTH_SHOWING, threshold) and not is_variant):
                 _show_answer(answer)
     else:
         typer.secho("No answer found.", bold=True)
         if result.answers:
-            _say(f"The closest passage, in {_place(result.answers[0])}:", 1)
-            _say(result.answers[0].sentence, 1)
+            closest = result.answers[0]
+            if closest.start < closest.sentence_start:  # Its page and line are those of an antecedent.
+                closest = replace(closest, page=None, line=None)
+            _say(f"The closest passage, in {_place(closest)}:", 1)
+            _say(closest.sentence, 1)
     if result.explanation:
         _explain(result.explanation)
+
+
+def _overlap(one: Citation, other: Citation) -> bool:
+    return one.key == other.key and one.start < other.end and other.start < one.end
 
 
 def _say(text: str, depth: int = 0) -> None:

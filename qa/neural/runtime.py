@@ -6,6 +6,8 @@ import json
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
@@ -17,13 +19,12 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Read when the library loa
 import onnxruntime
 
 WORKERS = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "encoder")
-GPU = "CUDAExecutionProvider"
+GPUS = [name for name in onnxruntime.get_available_providers() if name == "CUDAExecutionProvider"]
+"""A GPU gets the graphs in full precision, as the int8 operators run only on the CPU."""
 
 
 class Transformer:
-    def __init__(self, model: Model) -> None:
-        on_gpu = GPU in onnxruntime.get_available_providers()
-        folder = converted(replace(model, quantised=False) if on_gpu else model)  # The int8 operators are CPU only.
+    def __init__(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())
         self._first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -34,7 +35,7 @@ class Transformer:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # It is built fused.
-        providers = [GPU] * on_gpu + ["CPUExecutionProvider"]
+        providers = [*GPUS, "CPUExecutionProvider"]
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=providers)
 
     def pieces(self, text: str, second: str | None = None) -> Encoding:
@@ -48,11 +49,7 @@ class Transformer:
         return self._session.run(None, {name: np.array([values], np.int64) for name, values in columns.items()})[0][0]
 
 
-_loading: dict[Model, Future[Transformer]] = {}
-
-
+@cache
 def start_loading(model: Model) -> Future[Transformer]:
-    """Load a model once. A download that failed is tried again when the model is next asked for."""
-    if model not in _loading or (_loading[model].done() and _loading[model].exception()):
-        _loading[model] = WORKERS.submit(Transformer, model)
-    return _loading[model]
+    """Fetch a model on this thread, where Ctrl-C can stop it, and load it on another."""
+    return WORKERS.submit(Transformer, converted(replace(model, quantised=False) if GPUS else model))

@@ -17,7 +17,10 @@ from qa.semantics.questions import Question
 
 SYMMETRIC = {"marry", "meet", "join", "border", "fight", "play", "date", "match", "equal", "resemble", "face"}
 """Verbs whose arguments can change places."""
-OPPOSITE = {"ARG1": "ARG2", "ARG2": "ARG1"}
+TURNING = {"ARG1", "ARG2", "ARG3", "to", "for", "from"}
+"""The roles between which a change of places changes the meaning."""
+SURE = 0.9
+"""The weight of an antecedent that is believed over the question's own words."""
 CONFLICTS = ("polarity", "antonym", "reversal")
 
 
@@ -204,10 +207,10 @@ class Match:
         verb = self.question.main
         if not self.conflict or verb not in self.pairs:
             return False
-        found = self.quotient.arcs(self.pairs[verb].variable, variable)
+        found = self.quotient.arcs(self._verb, variable)
+        if self.conflict == "reversal":
+            return any(arc.governs and arc.role in self._taken_role for arc in found)
         for asked in (arc for governor, arc in self.matcher.open_arcs if governor == verb):
-            if self.conflict == "reversal":
-                asked = Arc(OPPOSITE[asked.role], True) if asked.role in OPPOSITE else asked
             if asked in found or (asked.role == "mod" and any(arc.role not in CORE_ROLES for arc in found)):
                 return True
         return False
@@ -222,23 +225,73 @@ class Match:
         asked, found = question.content[verb], self.predications[pair.variable]
         if found.pos != "v" or pair.relation == "hyponym":
             return None
-        roles = {role: argument for _, argument, role in question.graph.out_edges(verb, data="role")}
-        # The role in the question, and those in the sentence, of each argument that both name.
-        shared = {
-            role: {
-                arc.role for arc in self.quotient.arcs(pair.variable, self.pairs[roles[role]].variable) if arc.governs
-            }
-            for role in OPPOSITE
-            if roles.get(role) in self.pairs and roles[role] != question.open
-        }
-        if any(role in held for role, held in shared.items()):
+        if any(role in held for role, held in self._shared.items() if role in CORE_ROLES):
             if pair.relation == "antonym":
                 return "antonym" if asked.negated == found.negated else None
-            return "polarity" if asked.negated != found.negated else None
-        own = {role for _, _, role in self.graph.out_edges(pair.variable, data="role")}
-        transitive = OPPOSITE.keys() <= own.intersection(roles) and asked.predicate not in SYMMETRIC
-        turned = any(OPPOSITE[role] in held for role, held in shared.items())
-        return "reversal" if transitive and turned and pair.relation != "antonym" else None
+            if asked.negated != found.negated:
+                return "polarity"
+        if pair.relation == "antonym":
+            return None
+        if self._has_other_subject():
+            return "subject"
+        return "reversal" if self._taken_role and asked.predicate not in SYMMETRIC else None
+
+    @property
+    def _verb(self) -> int:
+        """The match of the question's main verb, which must have one."""
+        return next(pair.variable for asked, pair in self.pairs.items() if asked == self.question.main)
+
+    @cached_property
+    def _arguments(self) -> dict[str, int]:
+        """Those of the question's main verb, by role."""
+        return {role: argument for _, argument, role in self.question.graph.out_edges(self.question.main, data="role")}
+
+    def _roles_of(self, asked: int) -> set[str]:
+        """The roles that the match of one of the question's variables has in the match of its main verb."""
+        return {arc.role for arc in self.quotient.arcs(self._verb, self.pairs[asked].variable) if arc.governs}
+
+    @cached_property
+    def _shared(self) -> dict[str, set[str]]:
+        """The role in the question, and those in the sentence, of each argument that both name."""
+        named = (item for item in self._arguments.items() if item[1] in self.pairs and item[1] != self.question.open)
+        return {role: self._roles_of(argument) for role, argument in named}
+
+    @cached_property
+    def _taken_role(self) -> set[str]:
+        """If a named argument has changed places with the subject or the object, the role that it gave up."""
+        filled = {role for _, _, role in self.graph.out_edges(self._verb, data="role")}
+        asked = TURNING.intersection(self._arguments) | ({"ARG3"} if "ARG2" in self._arguments else set())
+        for role, held in self._shared.items():
+            swapped = held & asked if role == "ARG1" else held & asked & {"ARG1"}
+            if swapped and role in TURNING & filled and role not in held:
+                return {role}
+        return set()
+
+    def _has_other_subject(self) -> bool:
+        """Whether the question names the verb's subject, and the sentence's "he" or "she" is surely someone else."""
+        subject = self._arguments.get("ARG1", -1)
+        if subject not in self.question.content or not self.question.content[subject].proper:
+            return False
+        pronouns = (v for _, v, role in self.graph.out_edges(self._verb, data="role") if role == "ARG1")
+        asked = _name(self.question.graph, subject)
+        for pronoun in (v for v in pronouns if self.predications[v].text.lower() in ("he", "she")):
+            heads = [v for v, word in self.predications.items() if word.proper and self.quotient.equal(v, pronoun)]
+            name = set().union(*(_name(self.graph, head) for head in heads))
+            sure = all(self.graph.nodes[head]["weight"] >= SURE for head in heads)
+            if (
+                sure
+                and name
+                and max(len(name), len(asked)) > 1
+                and not (asked <= name or name <= asked or asked <= set(self.title))
+            ):
+                return asked.isdisjoint(name) or len(asked) == len(name)
+        return False
+
+
+def _name(graph: DiGraph, head: int) -> set[str]:
+    """The stems of a name's words."""
+    parts = [head, *(variable for variable in graph.successors(head) if variable < head)]
+    return {word.stem for word in (graph.nodes[part]["predication"] for part in parts) if word.proper}
 
 
 def _role_agreement(asked: Arc, found: Arc, recast: bool) -> float:

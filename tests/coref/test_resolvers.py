@@ -126,3 +126,7 @@ def test_the_weights_fit_the_features(name):
 def test_the_table_of_names_needs_no_spacy():
     code = "import sys, coref.resolvers, coref.rewrite; sys.exit(bool({'spacy', 'numpy'} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_acronym_it_is_no_pronoun():
+    assert list(resolver("learned").resolve(parse("Ask for a laptop. Then call IT."))) == []

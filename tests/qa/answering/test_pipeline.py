@@ -70,6 +70,44 @@ def test_a_pronoun_answers_as_its_antecedent_on_the_evidence_of_its_own_sentence
     assert "She" not in [answer.text for answer in answers]
 
 
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("Who won the Faraday Medal?", "Ingrid Solberg"),
+        ("When did Ingrid Solberg die?", "2003"),
+        ("When did Nils Solberg die?", "1944"),
+    ],
+)
+def test_a_life_story_that_names_its_subject_once(indexed, question, wanted):
+    paragraphs = [
+        "Ingrid Solberg was an engineer. She was born in 1921. Her father, Nils Solberg, kept a lighthouse.",
+        "He taught her to repair radios. He died in 1944.",
+        "She studied physics in Oslo. After the war she moved to Boston. The winters there were hard.",
+        "In 1956 she invented the tide clock. It was patented two years later. She left Boston in 1961.",
+        "She won the Faraday Medal in 1975. She never learned to drive. She died in Bergen in 2003.",
+    ]
+    result = indexed("\n\n".join(paragraphs)).ask(question)
+    assert (result.answered, result.answers[0].text) == (True, wanted)
+
+
+def test_lines_of_notes_and_wrapped_names_are_read_apart_and_whole(indexed):
+    index = indexed(
+        "Action items\nDana - write the escalation guide\nTom - migrate the billing database",
+        "Brightwater Foods acquired Nutmeg Labs in 2019. The company paid $14 million.\n"
+        "Nutmeg Labs was not acquired by Grainco, despite the rumours. In 2022 Pellam\n"
+        "Logistics sued Brightwater Foods over late payments. Fernhill Dairy was sued by\n"
+        "Brightwater Foods a year later.",
+    )
+    assert index.ask("Who is migrating the billing database?").answers[0].text == "Tom"
+    assert index.ask("Who sued Brightwater Foods?").answers[0].text == "Pellam\nLogistics"
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_a_question_in_a_document_is_not_its_own_answer(indexed, preset):
+    index = indexed(**{"faq.md": "## Can I get a refund?\n\nYou can get a refund within 30 days."})
+    assert "within 30 days" in index.ask("Can I get a refund?", preset=preset).answers[0].text
+
+
 def test_a_pronoun_without_an_antecedent_is_no_answer(indexed):
     result = indexed("She founded Vela in 1998.").ask("Who founded Vela?")
     assert not result.answered
@@ -82,6 +120,11 @@ def test_a_pronoun_without_an_antecedent_is_no_answer(indexed):
         (
             "Marta Klein joined the orchestra in 1991. She left Vienna in 2003.",
             "When did Marta Klein return to Vienna?",
+        ),
+        ("Dana Cole reports to Priya Nair.", "Who reports to Dana Cole?"),
+        (
+            "Lucía offered Marcus Webb the job on Monday. He has not accepted it.",
+            "When did Marcus Webb accept the job?",
         ),
         ("Orbis was not acquired by Tessel.", "Who acquired Orbis?"),
         ("Globex bought Acme in 2015.", "Who bought Globex?"),

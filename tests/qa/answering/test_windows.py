@@ -52,9 +52,10 @@ def test_the_window_reaches_back_across_paragraphs(size, length):
     assert target_links(window) == ([("She", "Ana Ruiz")] if size else [])
 
 
-def test_a_chain_of_pronouns_is_followed_up_to_a_cap():
+def test_a_chain_of_pronouns_is_followed_to_its_start_without_parsing_its_middle():
     assert target_links(last_window(stored(f"Ana Ruiz arrived. {'She sang. ' * 4}She left."))) == [("She", "Ana Ruiz")]
-    assert len(last_window(stored("She sang. " * 30)).sentences) == 3 + CHAIN
+    long = last_window(stored(f"Ana Ruiz arrived. {'She sang. ' * 30}She left."))
+    assert (target_links(long), len(long.sentences)) == ([("She", "Ana Ruiz")], 2 + CHAIN + 3)
     assert len(last_window(stored(f"{'It rained. ' * 9}She left.")).sentences) == 3
 
 

@@ -56,6 +56,9 @@ def test_an_unreadable_file_gives_its_reason(save, suffix, content, reason):
 def test_a_missing_file_or_unknown_type_gives_its_reason(tmp_path):
     with pytest.raises(UnreadableFile, match=r"a\.txt: no such file"):
         list(read(tmp_path / "a.txt"))
+    with pytest.raises(UnreadableFile, match="it is a folder"):
+        list(read(tmp_path))
+    (tmp_path / "a.jpg").touch()
     with pytest.raises(UnreadableFile, match=r"not one of \.txt"):
         list(read(tmp_path / "a.jpg"))
 

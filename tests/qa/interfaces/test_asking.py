@@ -87,3 +87,9 @@ def test_the_demo_answers_its_questions():
     shown = qa("demo").stdout
     assert shown.count("Q: ") == 5
     assert "No answer" not in shown
+
+
+def test_a_table_of_questions_is_read_by_its_columns(tmp_path):
+    (tmp_path / "questions.csv").write_text("ID;Question;Answer\nq1;Who founded Vela?;Ana Ruiz\n")
+    row = json.loads(qa("ask", "--questions", "questions.csv", "--json").stdout)
+    assert (row["id"], row["question"]) == ("q1", "Who founded Vela?")

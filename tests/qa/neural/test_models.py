@@ -5,7 +5,7 @@ import pytest
 
 from coref.errors import AnaphoraError
 from qa.neural.encoder import load_encoder
-from qa.neural.models import RANKER, SMALL_READER, source_file, source_folder
+from qa.neural.models import RANKER, SMALL_READER, converted, source_file, source_folder
 from qa.neural.reader import read
 from qa.neural.runtime import Transformer, start_loading
 
@@ -13,7 +13,7 @@ PAIR = ("Who founded Vela?", "Ana Ruiz did.")
 
 
 def plain(model):
-    return Transformer(replace(model, adapter=None, quantised=False))
+    return Transformer(converted(replace(model, adapter=None, quantised=False)))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_graphs_agree_with_transformers_where_it_is_installed():
 
 
 def test_int8_stays_close_to_full_precision():
-    small, full = start_loading(RANKER).result(), Transformer(replace(RANKER, quantised=False))
+    small, full = start_loading(RANKER).result(), Transformer(converted(replace(RANKER, quantised=False)))
     assert np.abs(small.run(small.pieces(*PAIR)) - full.run(full.pieces(*PAIR))) < 0.5
 
 
