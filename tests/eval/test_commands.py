@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from coref.errors import AnaphoraError
 from eval import experiment
-from qa.index import Index
+from qa.index import Index, drop_docs_cache
 from qa.interfaces.cli import build_app
 from qa.semantics.strategies import STRATEGIES
 
@@ -109,6 +109,7 @@ def test_gold_links_take_the_place_of_the_resolver(qa, tmp_path):
 
 def test_the_study_puts_the_papers_figures_beside_ours(qa, tmp_path):
     qa("study", "--docs", "documents.jsonl", "--out", tmp_path)
+    drop_docs_cache("documents.jsonl")
     findings = json.loads((tmp_path / "study.json").read_bytes())["ours"]
     assert findings["contexts"]["interP"] >= 1
     assert [one["run"]["mrr"] for one in findings["architectures"].values()] == [2 / 3, 2 / 3]
