@@ -31,7 +31,8 @@ def load_parser() -> Language:
 
     source = parser_source()
     try:
-        parser = spacy.load(source, exclude=["senter"])
+        # Our own copy's tokeniser is spaCy's English one, which is built anyway and is slow to build twice.
+        parser = spacy.load(source, exclude=["senter", "tokenizer"] if isinstance(source, Path) else ["senter"])
     except OSError as error:
         raise AnaphoraError(f"Cannot load a spaCy model from {source}: {error}") from error
     ops = NumpyOps(use_blis=False)  # NumPy's BLAS knows today's processors: it takes a quarter off a parse.

@@ -32,7 +32,7 @@ VARIANTS: dict[str, tuple[Settings, Effort]] = {
     "no ranker's adapter": (_PLAIN, replace(_FULL, ranker=replace(RANKER, adapter=None))),
     "no reader's adapter": (_PLAIN, replace(_FULL, reader=replace(SMALL_READER, adapter=None))),
     "no second round": (_PLAIN, replace(_FULL, sure=0)),
-    "no early stop": (_PLAIN, replace(_FULL, sure=1)),
+    "no early stop": (_PLAIN, replace(_FULL, sure=1, lost=1)),
     "float32": (
         _PLAIN,
         replace(_FULL, ranker=replace(RANKER, quantised=False), reader=replace(SMALL_READER, quantised=False)),

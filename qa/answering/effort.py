@@ -23,7 +23,7 @@ class Effort:
     """At most how many frames are read in each of the two rounds."""
     sure: float = 0.8
     """The confidence that needs no second round."""
-    lost: float = 0.4
+    lost: float = 0.6
     """The confidence below which that round reads even unlikely sentences, and the best one in a wide frame."""
     matches: bool = True
     """Whether the graph match has a say."""
@@ -31,5 +31,5 @@ class Effort:
 
 EFFORTS = {
     "default": Effort(),
-    "thorough": Effort(reader=LARGE_READER, ranked=24, coverage=0.995, frames=4, sure=0.9, lost=0.6),
+    "thorough": Effort(reader=LARGE_READER, ranked=24, coverage=0.995, frames=4, sure=0.9, lost=0.7),
 }

@@ -60,9 +60,7 @@ class NeuralAnswerer:
         jobs = {
             one: work.score(ranker, one.sentence, one.sentence.prose.text) for one in candidates if one not in enriched
         }
-        # The first sentence's parse is nearly always needed later, and this thread would only wait.
-        analyses = self.analyses.of([one.sentence for one in (*enriched, work.retrieval.candidates[0])])
-        for one, analysis in zip(enriched, analyses, strict=False):
+        for one, analysis in zip(enriched, self.analyses.of([one.sentence for one in enriched]), strict=True):
             jobs[one] = work.score(ranker, one.sentence, analysis.enriched.text)
         with work.timed("rank"):
             return [jobs[one].result() for one in candidates]
@@ -70,6 +68,8 @@ class NeuralAnswerer:
     def read(self) -> Iterator[list[Proposal]]:
         """The answers after each round of reading: the likeliest sentences, more if in doubt, and any look-alikes."""
         effort, best = self.effort, self.ranking[0]
+        if people(best.candidate.sentence):
+            self.analyses.of([best.candidate.sentence])  # Its frame must hold the name.
         yield (proposals := self._read(self._next_frames(effort.frames, FAINT)))
         confidence = proposals[0].confidence if proposals else 0.0
         if confidence < effort.sure:
@@ -86,7 +86,7 @@ class NeuralAnswerer:
 
     def _read(self, frames: Sequence[tuple[Ranked, Excerpt]]) -> list[Proposal]:
         jobs = [self.work.read(self.effort.reader, label(one.candidate.sentence), text) for one, text in frames]
-        self.analyses.of([self.ranking[0].candidate.sentence])
+        self.analyses.of([self.ranking[0].candidate.sentence])  # Nearly always needed, and this thread would wait.
         with self.work.timed("read"):
             self.readings += [(*pair, job.result()) for pair, job in zip(frames, jobs, strict=True)]
         return self._propose()

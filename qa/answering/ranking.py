@@ -37,14 +37,13 @@ def may_hold_anaphor(candidate: Candidate) -> bool:
 
 
 def worth_enriching(candidates: Sequence[Candidate], effort: Effort) -> list[Candidate]:
-    """Those with an anaphor, and with words of the question before them that they lack."""
+    """The likely ones with an anaphor, and with words of the question before them that they lack."""
 
     def hidden(features: dict[str, float]) -> float:
         return max(features["window_cover"], features["lead_cover"]) - features["titled_cover"]
 
-    return [one for one in candidates if may_hold_anaphor(one) and hidden(one.features) >= LEAST_HIDDEN][
-        : effort.enriched
-    ]
+    likely = (one for one in candidates if one.score >= FAINT and may_hold_anaphor(one))
+    return [one for one in likely if hidden(one.features) >= LEAST_HIDDEN][: effort.enriched]
 
 
 def rank(candidates: Sequence[Candidate], logits: Sequence[float]) -> list[Ranked]:

@@ -18,7 +18,7 @@ from qa.answering.scorer import load_scorer, log_softmax
 from qa.store.protocol import Snapshot
 from qa.store.terms import terms
 
-PASSAGES = 30
+PASSAGES = 40
 CANDIDATES = 40
 FOLLOWED = 8
 """For how many of the passages a chain of pronouns is followed to its start."""

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib.metadata import entry_points, version
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import NamedTuple
 
 import typer
@@ -59,6 +60,13 @@ def _build(group: Group, words: Sequence[str]) -> typer.Typer:
     return app
 
 
+def _spare_spacys_commands() -> None:
+    """`import spacy` loads its whole command line for one function that we never call: a sixth of our start-up."""
+    stand_in = ModuleType("spacy.cli.info")
+    vars(stand_in)["info"] = None
+    sys.modules.setdefault(stand_in.__name__, stand_in)
+
+
 def main() -> None:
     # The parser's matrices are small: more BLAS threads would only take the cores from the encoders.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -66,6 +74,7 @@ def main() -> None:
     # Imports and models make many objects that all stay: looking for cycles among them is time lost, also at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    _spare_spacys_commands()
     if sys.argv[1:] == ["--version"]:
         print("anaphora-qa", version("anaphora-qa"))
         return
