@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
+from coref.errors import choose
 from eval.benchmarks.processes import QA, run
 from eval.benchmarks.sets import SETS
 from eval.judging import Question, answer_rank
@@ -29,12 +30,14 @@ def peer(
     data: DataArgument,
     python: Annotated[Path, typer.Argument(metavar="PEER_PYTHON", help="The Python that has Haystack.")],
     timed: Annotated[int, typer.Option(min=1, help="On how many questions of nq and squad the peer is timed.")] = 30,
+    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"Of: {', '.join(SETS)}.")] = None,
 ) -> None:
     """Run both systems on the six dev sets. Example: qa bench peer DATA peer-venv/bin/python"""
     os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
     scores: dict[str, list[float]] = {system: [] for system in ("peer", *PRESETS)}
     with TemporaryDirectory() as scratch:
-        for name, dev in SETS.items():
+        for name in only or SETS:
+            dev = choose(SETS, name, "set")
             questions, index, asked = dev.questions(data), Path(scratch, name), Path(scratch, f"{name}.jsonl")
             asked.write_text("".join(json.dumps({"id": one.id, "question": one.text}) + "\n" for one in questions))
             run(*QA, "index", dev.corpus(data), "--index", index)

@@ -61,7 +61,7 @@ def _build(group: Group, words: Sequence[str]) -> typer.Typer:
 
 
 def _spare_spacys_commands() -> None:
-    """`import spacy` loads its whole command line for one function that we never call: a sixth of our start-up."""
+    """`import spacy` loads its whole command line for one function that we never call: a tenth of our start-up."""
     stand_in = ModuleType("spacy.cli.info")
     vars(stand_in)["info"] = None
     sys.modules.setdefault(stand_in.__name__, stand_in)
