@@ -13,17 +13,19 @@ from starlette.requests import Request
 T = TypeVar("T")
 
 CLIENT_CLOSED_REQUEST = 499
+AT_ONCE = 2
+"""One question spreads over the cores, but leaves some idle while it parses. A second fills those gaps."""
 
 
 class Queue:
-    """Runs jobs one at a time, since one question already uses every core, and refuses more than `limit` at once."""
+    """Runs jobs in their order of arrival, and refuses to hold more than `limit`."""
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.length = 0
-        self._turn = asyncio.Lock()
-        # Always the same thread: the allocator keeps a heap for each thread that has run a model.
-        self._thread = ThreadPoolExecutor(1)
+        self._turn = asyncio.Semaphore(AT_ONCE)
+        # Always the same threads: the allocator keeps a heap for each thread that has run a model.
+        self._threads = ThreadPoolExecutor(AT_ONCE)
 
     async def run(self, request: Request, job: Callable[..., T], *arguments: object) -> T:
         if self.length >= self.limit:
@@ -34,6 +36,6 @@ class Queue:
             async with self._turn:
                 if await request.is_disconnected():
                     raise HTTPException(CLIENT_CLOSED_REQUEST, "Nobody waits for this answer any more.")
-                return await asyncio.wrap_future(self._thread.submit(job, *arguments))
+                return await asyncio.wrap_future(self._threads.submit(job, *arguments))
         finally:
             self.length -= 1
