@@ -42,7 +42,11 @@ def worth_enriching(candidates: Sequence[Candidate], effort: Effort) -> list[Can
     def hidden(features: dict[str, float]) -> float:
         return max(features["window_cover"], features["lead_cover"]) - features["titled_cover"]
 
-    likely = (one for one in candidates if one.score >= FAINT and may_hold_anaphor(one))
+    def rivals_the_best(one: Candidate) -> bool:
+        """A sentence elsewhere can have all the question's words, and still be about something else."""
+        return one.sentence.passage is not candidates[0].sentence.passage and not one.features["window_cover_behind"]
+
+    likely = (one for one in candidates if may_hold_anaphor(one) and (one.score >= FAINT or rivals_the_best(one)))
     return [one for one in likely if hidden(one.features) >= LEAST_HIDDEN][: effort.enriched]
 
 

@@ -108,6 +108,11 @@ def test_a_question_in_a_document_is_not_its_own_answer(indexed, preset):
     assert "within 30 days" in index.ask("Can I get a refund?", preset=preset).answers[0].text
 
 
+def test_a_resolved_sentence_beats_one_that_only_has_the_words(indexed):
+    index = indexed("Ana Ruiz is an engineer. She was born in Cádiz.", "A book on Ana Ruiz is by a man born in Oslo.")
+    assert index.ask("Where was Ana Ruiz born?").answers[0].text == "Cádiz"
+
+
 def test_a_pronoun_without_an_antecedent_is_no_answer(indexed):
     result = indexed("She founded Vela in 1998.").ask("Who founded Vela?")
     assert not result.answered
