@@ -44,7 +44,7 @@ def worth_enriching(candidates: Sequence[Candidate], effort: Effort) -> list[Can
 
     def rivals_the_best(one: Candidate) -> bool:
         """A sentence elsewhere can have all the question's words, and still be about something else."""
-        return one.sentence.passage is not candidates[0].sentence.passage and not one.features["window_cover_behind"]
+        return one.sentence.passage is not candidates[0].sentence.passage and one.features["window_cover"] > 0.9
 
     likely = (one for one in candidates if may_hold_anaphor(one) and (one.score >= FAINT or rivals_the_best(one)))
     return [one for one in likely if hidden(one.features) >= LEAST_HIDDEN][: effort.enriched]
