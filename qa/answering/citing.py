@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 from coref.links import Link
@@ -46,14 +46,6 @@ class Found:
             if sentence.place == self.excerpt.sentences[number].place and self.end + shift <= len(other.text):
                 return Found(other, self.start + shift, self.end + shift, other.target, links)
         return None
-
-
-def group(found: Iterable[Found]) -> list[list[Found]]:
-    """The places of each distinct answer, in the order given."""
-    groups: dict[str, list[Found]] = {}
-    for one in found:
-        groups.setdefault(answer_key(one.text), []).append(one)
-    return list(groups.values())
 
 
 def make_answer(places: Sequence[Found], confidence: float) -> Answer:
